@@ -8,7 +8,7 @@ from typing import Any
 from .model import Member, Trait, Types
 
 # A run inflates one such piece for each type that it meets.
-CHUNK_BYTES = 24_000
+CHUNK_BYTES = 8_000
 # The members of one name, by the position of their release.
 Versions = dict[int, Member]
 
@@ -77,25 +77,34 @@ def write(releases: list[tuple[dict[str, Any], Types]]) -> bytes:
         for kind, member in types.items():
             merged.setdefault(kind, {})[position] = member
     names = {kind.removeprefix("data.") for kind in merged}
-    chunks: list[tuple[str, str]] = []
+    blocks: dict[str, list[str]] = {}
     for kind in sorted(merged):
         for member in merged[kind].values():
             member.traits |= Trait.BLOCK
         merger = Merger(names, len(releases) - 1)
         merger.block({kind: merged[kind]})
-        line = f"{kind}\t[{','.join(merger.blocks)}]\n"
+        blocks[kind] = list(merger.blocks)
+    kinds = [(kind, sum(1 << at for at in merged[kind])) for kind in sorted(merged)]
+    return assemble([entry for entry, _ in releases], kinds, blocks)
+
+
+def assemble(releases: list[dict[str, Any]], kinds: list[tuple[str, int]], blocks: dict[str, list[str]]) -> bytes:
+    """`kinds` are the types with a bit for each release that has them, and `blocks` the text of their blocks."""
+    chunks: list[tuple[str, str]] = []
+    for kind, _ in kinds:
+        line = "\t".join([kind, *blocks[kind]]) + "\n"
         if chunks and len(chunks[-1][1]) + len(line) < CHUNK_BYTES:
             chunks[-1] = (chunks[-1][0], chunks[-1][1] + line)
         else:
             chunks.append((kind, line))
-    kinds = pack(compact([[kind, sum(1 << at for at in merged[kind])] for kind in sorted(merged)]) + "\n")
+    packed_kinds = pack(compact(kinds) + "\n")
     packed = [(first, pack(text)) for first, text in chunks]
     header = {
-        "releases": [entry for entry, _ in releases],
-        "kinds": len(kinds),
+        "releases": releases,
+        "kinds": len(packed_kinds),
         "chunks": [[first, len(data)] for first, data in packed],
     }
-    return b"".join([pack(compact(header) + "\n"), kinds, *(data for _, data in packed)])
+    return b"".join([pack(compact(header) + "\n"), packed_kinds, *(data for _, data in packed)])
 
 
 def pack(text: str) -> bytes:

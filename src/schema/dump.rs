@@ -1,13 +1,13 @@
 //! Reads the output of `terraform providers schema -json`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::member::{Limits, Member, Traits};
+use super::member::{Limits, Member, Members, Traits};
+use super::shape::{Layer, Shape};
 use super::table::Table;
 
 #[derive(Deserialize)]
@@ -73,7 +73,7 @@ pub(super) fn read(text: &str) -> Result<Vec<(String, Table)>, serde_json::Error
         let types = sections.into_iter().flat_map(|(prefix, types)| {
             types.into_iter().map(move |(kind, nested)| block(format_smolstr!("{prefix}{kind}"), nested))
         });
-        (format!("{namespace}/{name}"), Table::given(sorted(types)))
+        (format!("{namespace}/{name}"), Table::given(Members::given(types)))
     };
     Ok(document.provider_schemas.into_iter().map(table).collect())
 }
@@ -88,8 +88,8 @@ fn block(name: SmolStr, nested: Nested) -> Member {
 }
 
 fn object(name: SmolStr, nesting: &str, body: Block) -> Member {
-    let shape =
-        if matches!(nesting, "list" | "set" | "map") { format_smolstr!("{nesting}.object") } else { "object".into() };
+    let object = Shape::of(Layer::Object);
+    let shape = if matches!(nesting, "list" | "set" | "map") { object.within(Layer::named(nesting)) } else { object };
     let attributes = body.attributes.into_iter().map(|(name, given)| attribute(name, given));
     let blocks = body.block_types.into_iter().map(|(name, nested)| block(name, nested));
     Member { members: sorted(attributes.chain(blocks)), ..plain(name, shape) }
@@ -111,27 +111,25 @@ fn attribute(name: SmolStr, given: Attribute) -> Member {
 
 fn typed(name: SmolStr, ty: &Value) -> Member {
     match (ty.as_str().or(ty[0].as_str()), ty[1].as_object()) {
-        (Some(primitive @ ("string" | "number" | "bool")), _) => plain(name, primitive.into()),
+        (Some(primitive @ ("string" | "number" | "bool")), _) => plain(name, Shape::parse(primitive)),
         (Some(collection @ ("list" | "set" | "map")), _) => {
             let element = typed(name, &ty[1]);
-            Member { shape: format_smolstr!("{collection}.{}", element.shape), ..element }
+            Member { shape: element.shape.within(Layer::named(collection)), ..element }
         }
         (Some("object"), Some(fields)) => Member {
             // A third element lists the optional fields.
             traits: if ty[2].is_null() { Traits::FIXED_FIELDS } else { Traits::empty() },
             members: sorted(fields.iter().map(|(name, ty)| typed(name.into(), ty))),
-            ..plain(name, "object".into())
+            ..plain(name, Shape::of(Layer::Object))
         },
-        _ => plain(name, "any".into()),
+        _ => plain(name, Shape::of(Layer::Any)),
     }
 }
 
-fn plain(name: SmolStr, shape: SmolStr) -> Member {
-    Member { name, releases: 1, traits: Traits::empty(), shape, members: Arc::default(), limits: None }
+fn plain(name: SmolStr, shape: Shape) -> Member {
+    Member { name, releases: 1, traits: Traits::empty(), shape, members: None, limits: None }
 }
 
-fn sorted(members: impl Iterator<Item = Member>) -> Arc<[Member]> {
-    let mut members: Vec<Member> = members.collect();
-    members.sort_by(|a, b| a.name.cmp(&b.name));
-    members.into()
+fn sorted(members: impl Iterator<Item = Member>) -> Option<Box<Members>> {
+    Some(Box::new(Members::given(members)))
 }

@@ -1,10 +1,14 @@
 //! A type, block or attribute, as one release has it.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use smol_str::SmolStr;
+
+use super::shape::{Layer, Shape};
+
+pub(super) const WELL_FORMED: &str = "the built-in tables are well formed";
 
 /// One bit for each release of a table, the oldest lowest.
 pub(super) type Releases = u64;
@@ -32,20 +36,6 @@ bitflags::bitflags! {
         /// Only its name is known.
         const UNSURE = 1 << 10;
     }
-}
-
-/// One level of a member's type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layer {
-    List,
-    Set,
-    Map,
-    /// It has the member's own members.
-    Object,
-    String,
-    Number,
-    Bool,
-    Any,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -88,11 +78,86 @@ pub(crate) struct Member {
     pub name: SmolStr,
     pub(super) releases: Releases,
     pub traits: Traits,
-    /// The collections from the outside in and then the element, joined by dots: `list.string`.
-    pub(super) shape: SmolStr,
-    /// Sorted by name. One name has an entry for each form that it had.
-    pub(super) members: Arc<[Member]>,
+    pub(super) shape: Shape,
+    pub(super) members: Option<Box<Members>>,
     pub(super) limits: Option<Box<Limits>>,
+}
+
+/// The members of one block, which a built-in table decodes when they are first asked for.
+pub(super) struct Members {
+    /// The text of each block of the type, up to this one.
+    blocks: &'static [&'static str],
+    decoded: OnceLock<Sorted>,
+}
+
+struct Sorted {
+    /// By name. One name has an entry for each form that it had.
+    members: Box<[Member]>,
+    /// The first bytes of each name, which a search compares as one number.
+    starts: Box<[u64]>,
+}
+
+#[derive(Deserialize)]
+struct Row<'a> {
+    name: SmolStr,
+    releases: Releases,
+    traits: u16,
+    shape: &'a str,
+    /// The number of the block with its members, from 1.
+    #[serde(default)]
+    block: usize,
+    #[serde(default)]
+    limits: Option<Box<Limits>>,
+}
+
+impl Members {
+    /// Each block follows those that it holds, and the last one is meant.
+    pub fn packed(blocks: &'static [&'static str]) -> Members {
+        Members { blocks, decoded: OnceLock::new() }
+    }
+
+    pub fn given(members: impl Iterator<Item = Member>) -> Members {
+        let mut members: Box<[Member]> = members.collect();
+        members.sort_by(|a, b| a.name.cmp(&b.name));
+        Members { blocks: &[], decoded: Sorted::new(members).into() }
+    }
+
+    pub fn all(&self) -> &[Member] {
+        &self.sorted().members
+    }
+
+    pub fn get(&self, name: &str, release: Releases) -> Option<Item<'_>> {
+        let (Sorted { members, starts }, start) = (self.sorted(), start_of(name));
+        let alike =
+            (starts.partition_point(|&other| other < start)..starts.len()).take_while(|&at| starts[at] == start);
+        let member = alike.map(|at| &members[at]).find(|it| it.releases & release != 0 && it.name == name)?;
+        Some(Item { member, release })
+    }
+
+    fn sorted(&self) -> &Sorted {
+        self.decoded.get_or_init(|| {
+            let rows: Vec<Row<'_>> = serde_json::from_str(self.blocks.last().expect(WELL_FORMED)).expect(WELL_FORMED);
+            let member = |Row { name, releases, traits, shape, block, limits }: Row<'_>| {
+                let members = (block > 0).then(|| Box::new(Members::packed(&self.blocks[..block])));
+                let (traits, shape) = (Traits::from_bits_retain(traits), Shape::parse(shape));
+                Member { name, releases, traits, shape, members, limits }
+            };
+            Sorted::new(rows.into_iter().map(member).collect())
+        })
+    }
+}
+
+impl Sorted {
+    fn new(members: Box<[Member]>) -> Sorted {
+        Sorted { starts: members.iter().map(|member| start_of(&member.name)).collect(), members }
+    }
+}
+
+fn start_of(name: &str) -> u64 {
+    match name.as_bytes().first_chunk() {
+        Some(&start) => u64::from_be_bytes(start),
+        None => name.bytes().rfold(0, |later, byte| later >> 8 | u64::from(byte) << 56),
+    }
 }
 
 /// A [`Member`] in one release.
@@ -111,19 +176,14 @@ impl Deref for Item<'_> {
 }
 
 impl<'t> Item<'t> {
-    pub(super) fn among(members: &'t [Member], name: &str, release: Releases) -> Option<Item<'t>> {
-        let member = named(members, name).find(|member| member.releases & release != 0)?;
-        Some(Item { member, release })
-    }
-
     pub fn get(self, name: &str) -> Option<Item<'t>> {
-        Item::among(&self.member.members, name, self.release)
+        self.member.members.as_ref()?.get(name, self.release)
     }
 
     /// By name.
     pub fn members(self) -> impl Iterator<Item = Item<'t>> + use<'t> {
-        let present = self.member.members.iter().filter(move |member| member.releases & self.release != 0);
-        present.map(move |member| Item { member, ..self })
+        let all = self.member.members.as_deref().map_or(&[][..], Members::all);
+        all.iter().filter(move |member| member.releases & self.release != 0).map(move |member| Item { member, ..self })
     }
 
     pub fn name(self) -> &'t str {
@@ -136,16 +196,7 @@ impl<'t> Item<'t> {
 
     /// From the outside in. Only the last is no collection.
     pub fn layers(self) -> impl Iterator<Item = Layer> + Clone + use<'t> {
-        self.member.shape.split('.').map(|word| match word {
-            "list" => Layer::List,
-            "set" => Layer::Set,
-            "map" => Layer::Map,
-            "object" => Layer::Object,
-            "string" => Layer::String,
-            "number" => Layer::Number,
-            "bool" => Layer::Bool,
-            _ => Layer::Any,
-        })
+        self.member.shape.layers()
     }
 
     pub fn outer_layer(self) -> Layer {
@@ -154,23 +205,18 @@ impl<'t> Item<'t> {
 
     /// The type as Terraform writes it, without the fields of objects: `list(string)`.
     pub fn type_name(self) -> String {
-        self.shape.replace('.', "(") + &")".repeat(self.layers().count() - 1)
+        self.shape.to_string()
     }
 
     /// Whether it may be written without `=`.
     pub fn takes_blocks(self) -> bool {
+        let holds_objects = |outer| self.shape == Shape::of(Layer::Object).within(outer);
         self.is(Traits::BLOCK)
-            || (self.is(Traits::FIXED_FIELDS) && matches!(self.shape.as_str(), "list.object" | "set.object"))
+            || (self.is(Traits::FIXED_FIELDS) && [Layer::List, Layer::Set].map(holds_objects).contains(&true))
     }
 
     pub fn limits(self) -> &'t Limits {
         static NONE: std::sync::LazyLock<Limits> = std::sync::LazyLock::new(Limits::default);
         self.member.limits.as_deref().unwrap_or(&NONE)
     }
-}
-
-fn named<'t>(members: &'t [Member], name: &str) -> impl Iterator<Item = &'t Member> {
-    // Names are short and mostly differ early, so a call of `memcmp` would cost more than the comparison.
-    let first = members.partition_point(|member| member.name.bytes().lt(name.bytes()));
-    members[first..].iter().take_while(move |member| member.name == name)
 }

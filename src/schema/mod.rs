@@ -10,6 +10,7 @@ mod built_in;
 mod coverage;
 mod dump;
 mod member;
+mod shape;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +20,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use built_in::{built_in, built_in_sources};
 pub(crate) use coverage::{Coverage, Reach};
-pub(crate) use member::{Format, Item, Layer, Limits, Traits};
+pub(crate) use member::{Format, Item, Limits, Traits};
+pub(crate) use shape::Layer;
 pub(crate) use table::{Release, Table};
 
 /// The built-in tables, and those that the user gave in their place.

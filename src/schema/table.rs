@@ -1,17 +1,14 @@
 //! The stored releases of one provider. `docs/contributing/provider-schemas.md` describes the packed form.
 
 use std::io::Read;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use flate2::bufread::GzDecoder;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use super::member::{Item, Limits, Member, Releases, Traits};
+use super::member::{Item, Members, Releases, WELL_FORMED};
 use crate::versions::Version;
-
-const WELL_FORMED: &str = "the built-in tables are well formed";
 
 pub(crate) struct Table {
     /// Oldest first.
@@ -27,21 +24,15 @@ struct Stored {
 
 enum Content {
     Packed { packed_kinds: &'static [u8], kinds: OnceLock<Vec<(SmolStr, Releases)>>, chunks: Vec<Chunk> },
-    Given(Arc<[Member]>),
+    Given(Members),
 }
 
 /// Neighbouring types that were compressed together.
 struct Chunk {
     first: SmolStr,
     packed: &'static [u8],
-    lines: OnceLock<(String, Vec<Line>)>,
-}
-
-struct Line {
-    kind: SmolStr,
-    /// Its place in the text of the chunk.
-    range: Range<usize>,
-    forms: OnceLock<Arc<[Member]>>,
+    /// Each type, and the block that holds its forms.
+    types: OnceLock<Vec<(&'static str, Members)>>,
 }
 
 #[derive(Deserialize)]
@@ -57,19 +48,6 @@ struct ReleaseEntry {
     is_last: bool,
 }
 
-#[derive(Deserialize)]
-struct Row {
-    name: SmolStr,
-    releases: Releases,
-    traits: u16,
-    shape: SmolStr,
-    /// The number of the block with its members, from 1.
-    #[serde(default)]
-    block: usize,
-    #[serde(default)]
-    limits: Option<Box<Limits>>,
-}
-
 /// One stored release.
 #[derive(Clone, Copy)]
 pub(crate) struct Release<'t> {
@@ -82,7 +60,7 @@ impl Table {
         let header: Header = serde_json::from_str(&inflate(&mut packed)).expect(WELL_FORMED);
         let mut take = |length: usize| packed.split_off(..length).expect(WELL_FORMED);
         let packed_kinds = take(header.kinds);
-        let chunk = |(first, length)| Chunk { first, packed: take(length), lines: OnceLock::new() };
+        let chunk = |(first, length)| Chunk { first, packed: take(length), types: OnceLock::new() };
         let stored = |entry: &ReleaseEntry| Stored { version: Version::parse(&entry.version), is_last: entry.is_last };
         Table {
             releases: header.releases.iter().map(stored).collect(),
@@ -94,8 +72,8 @@ impl Table {
         }
     }
 
-    /// A table of one release, whose version is not known. `types` are sorted by name.
-    pub(super) fn given(types: Arc<[Member]>) -> Table {
+    /// A table of one release, whose version is not known.
+    pub(super) fn given(types: Members) -> Table {
         Table { releases: vec![Stored { version: None, is_last: true }], content: Content::Given(types) }
     }
 
@@ -105,15 +83,13 @@ impl Table {
     }
 
     /// A list that has every form of the type `kind`.
-    fn forms(&self, kind: &str) -> Option<&[Member]> {
+    fn forms(&self, kind: &str) -> Option<&Members> {
         let chunks = match &self.content {
             Content::Given(types) => return Some(types),
             Content::Packed { chunks, .. } => chunks,
         };
         let chunk = &chunks[chunks.partition_point(|chunk| chunk.first.as_str() <= kind).checked_sub(1)?];
-        let (text, lines) = chunk.lines.get_or_init(|| lines(chunk.packed));
-        let line = lines.iter().find(|line| line.kind == kind)?;
-        Some(line.forms.get_or_init(|| decode(&text[line.range.clone()])))
+        chunk.types.get_or_init(|| types(chunk.packed)).iter().find(|(other, _)| *other == kind).map(|(_, forms)| forms)
     }
 }
 
@@ -130,7 +106,7 @@ impl<'t> Release<'t> {
 
     /// The type `kind`, written as `aws_instance`, `data.aws_ami`, `ephemeral.random_password` or `provider.aws`.
     pub fn get(self, kind: &str) -> Option<Item<'t>> {
-        Item::among(self.table.forms(kind)?, kind, self.bit())
+        self.table.forms(kind)?.get(kind, self.bit())
     }
 
     /// `path` is a type, and then the names that lead to a member.
@@ -142,7 +118,7 @@ impl<'t> Release<'t> {
     /// The names of all types, sorted, as [`Release::get`] takes them.
     pub fn kinds(self) -> Box<dyn Iterator<Item = &'t str> + 't> {
         match &self.table.content {
-            Content::Given(types) => Box::new(types.iter().map(|member| member.name.as_str())),
+            Content::Given(types) => Box::new(types.all().iter().map(|member| member.name.as_str())),
             Content::Packed { packed_kinds, kinds, .. } => {
                 let read = || serde_json::from_str(&inflate(&mut &packed_kinds[..])).expect(WELL_FORMED);
                 let present = kinds.get_or_init(read).iter().filter(move |(_, releases)| releases & self.bit() != 0);
@@ -178,27 +154,12 @@ fn inflate(packed: &mut &[u8]) -> String {
     text
 }
 
-fn lines(mut packed: &[u8]) -> (String, Vec<Line>) {
-    let mut text = inflate(&mut packed);
-    text.shrink_to_fit();
-    let line = |(start, line): (usize, &str)| {
-        let (kind, _) = line.split_once('\t')?;
-        Some(Line { kind: kind.into(), range: start + kind.len()..start + line.len(), forms: OnceLock::new() })
+/// A chunk is inflated once and lives as long as the process, so its text is leaked for the members to point into.
+fn types(mut packed: &[u8]) -> Vec<(&'static str, Members)> {
+    let text: &'static str = Box::leak(inflate(&mut packed).into_boxed_str());
+    let of_line = |line: &'static str| {
+        let (kind, blocks) = line.split_once('\t')?;
+        Some((kind, Members::packed(blocks.split('\t').collect::<Vec<_>>().leak())))
     };
-    let lines = crate::lines::lines(&text).filter_map(line).collect();
-    (text, lines)
-}
-
-/// Each block follows those that it holds, and the last one holds the type.
-fn decode(text: &str) -> Arc<[Member]> {
-    let mut blocks: Vec<Arc<[Member]>> = vec![Arc::default()];
-    for rows in serde_json::from_str::<Vec<Vec<Row>>>(text).expect(WELL_FORMED) {
-        let member = |Row { name, releases, traits, shape, block, limits }: Row| {
-            let (traits, members) = (Traits::from_bits_retain(traits), blocks[block].clone());
-            Member { name, releases, traits, shape, members, limits }
-        };
-        let block = rows.into_iter().map(member).collect();
-        blocks.push(block);
-    }
-    blocks.pop().unwrap_or_default()
+    text.lines().filter_map(of_line).collect()
 }

@@ -146,11 +146,18 @@ fn list_missing_schemas(cx: &mut Context<'_>, _: &FxHashSet<FileId>) {
     for (root, module) in
         modules.filter(|(_, module)| seen.insert(&module.dir) && module.unread_provider_settings().is_none())
     {
+        let mut settled = FxHashSet::default();
         for block in &module.resources {
-            let source = module.provider_source(selection::local_name(block));
+            let name = selection::local_name(block);
+            if settled.contains(name) {
+                continue;
+            }
+            let source = module.provider_source(name);
             let is_target =
                 || workspace.files.get(block.header.file).is_some_and(|file| workspace.is_target(&file.path));
-            if !listed.contains(&source) && schemas.of(root.dir()).table(&source.to_string()).is_none() && is_target() {
+            if listed.contains(&source) || schemas.of(root.dir()).table(&source.to_string()).is_some() {
+                settled.insert(name);
+            } else if is_target() {
                 let reason =
                     format!("the names and values of provider `{source}` are not checked: it has no schema here");
                 cx.unchecked(UncheckedKind::Schema, block.header, reason);

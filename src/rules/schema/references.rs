@@ -277,7 +277,7 @@ pub(super) fn wrong_type(
         return None;
     }
     // A resource of another provider is not in this release.
-    let resource = release.get(&format!("{}{}", Mode::of(block)?.prefix(), block.label(0)))?;
+    let resource = release.get(&[Mode::of(block)?.prefix(), block.label(0)].concat())?;
     let (given, what, help) = match steps {
         [] => (resource, "a whole resource".to_owned(), "pick one of its attributes, such as `.id`"),
         [step] => {

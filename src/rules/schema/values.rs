@@ -86,8 +86,11 @@ impl Walk<'_> {
     fn object(&mut self, item: Item<'_>, object: &Value, span: Span, trail: &Trail<'_>) {
         let Some(map) = object.as_map().filter(|_| !item.is(Traits::UNSURE)) else { return };
         let is_block = object.flags.contains(Flags::BLOCK);
+        let mut has_combinations = !item.limits().needs_one_of.is_empty();
         for entry in &map.entries {
-            let Some(member) = item.get(&entry.key).filter(|member| !member.is(Traits::UNSURE)) else { continue };
+            let member = item.get(&entry.key);
+            has_combinations |= member.is_some_and(|member| !member.limits().conflicts.is_empty());
+            let Some(member) = member.filter(|member| !member.is(Traits::UNSURE)) else { continue };
             let (value, trail) = (&entry.value, &trail.then(&entry.key));
             let span = if is_block && !entry.span.is_none() { entry.span } else { narrowed(span, entry.span) };
             if value.flags.contains(Flags::BLOCK) && !value.flags.contains(Flags::SCHEMALESS) {
@@ -107,7 +110,7 @@ impl Walk<'_> {
                 self.report(SchemaError::new(error::MISSING, span, entry.key.as_str(), what), value);
             }
         }
-        if self.trust == Trust::All {
+        if has_combinations && self.trust == Trust::All {
             combinations::check(item, object, span, trail, &|value| self.inputs.is_default(value), &mut self.faults);
         }
     }
@@ -143,7 +146,6 @@ impl Walk<'_> {
         span: Span,
         trail: &Trail<'_>,
     ) {
-        let is_element = layers.clone().count() < item.layers().count();
         let Some(layer) = layers.next() else { return };
         // What is read from another resource has the shape that its schema gives it, not the one it is written in.
         if value.flags.contains(Flags::SCHEMALESS) && value.as_str().is_none() {
@@ -161,7 +163,7 @@ impl Walk<'_> {
             } else {
                 a(value.type_name())
             };
-            let verb = if is_element { "holds" } else { "is" };
+            let verb = if 1 + layers.clone().count() < item.layers().count() { "holds" } else { "is" };
             let what = format!("{trail} {verb} {given}, but its type is `{}`", item.type_name());
             let mut fault = SchemaError::new(error::WRONG_TYPE, span, trail.name, what);
             if matches!(layer, Layer::List | Layer::Set)
