@@ -1,12 +1,10 @@
 //! The actions that AWS services have.
 //!
-//! `data/iam-actions.txt.gz` is written by `scripts/iam-actions.py`. Each line holds a service's prefix and then its
+//! `data/iam-actions.txt` is written by `scripts/iam-actions.py`. Each line holds a service's prefix and then its
 //! actions, with spaces between them. A line that starts with `#` is a comment.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
-
-use flate2::read::GzDecoder;
 
 use super::text::{Text, before_wildcard};
 use crate::spelling::suggest;
@@ -14,10 +12,7 @@ use crate::spelling::suggest;
 /// An action that more services have, such as `TagResource`, does not tell which of them was meant.
 const MOST_NAMESAKES: usize = 24;
 
-static TABLE: LazyLock<String> = LazyLock::new(|| {
-    let compressed: &[u8] = include_bytes!("../../../data/iam-actions.txt.gz");
-    std::io::read_to_string(GzDecoder::new(compressed)).expect("the script writes gzipped text")
-});
+static TABLE: &str = include_str!("../../../data/iam-actions.txt");
 
 static SERVICES: LazyLock<BTreeMap<&'static str, Service>> = LazyLock::new(|| {
     let services = TABLE.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
