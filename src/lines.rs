@@ -10,6 +10,19 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// Each character that is neither printable ASCII nor a tab or a line end, with its offset.
+pub(crate) fn unusual_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const STRIDE: usize = 32;
+    let is_unusual = |byte: u8| !matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
+    // Without a branch for each byte, the compiler tests a whole stride at once.
+    let strides = text.as_bytes().chunks(STRIDE).enumerate();
+    let marked = strides.filter(move |(_, bytes)| bytes.iter().fold(false, |found, &byte| found | is_unusual(byte)));
+    let offsets = marked.flat_map(|(number, bytes)| (number * STRIDE..).zip(bytes));
+    offsets
+        .filter(move |(_, byte)| is_unusual(**byte))
+        .filter_map(|(at, _)| Some((at, text.get(at..)?.chars().next()?)))
+}
+
 /// The number of bytes of white space that `line` starts with.
 pub(crate) fn indentation(line: &str) -> usize {
     line.len() - line.trim_start().len()

@@ -16,7 +16,7 @@ impl Scope<'_> {
         // Only heredocs and files have line feeds that stand in the source as they are.
         let is_multiline =
             parts.iter().any(|part| matches!(part, Part::Text(t, at) if t.ends_with('\n') && t.len() == at.len()));
-        let mut text = TextBuilder::default();
+        let mut text = TextBuilder::with_capacity(parts.len());
         self.render(parts, is_multiline, &mut text)?;
         Ok(text.finish(span))
     }

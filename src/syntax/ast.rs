@@ -197,8 +197,8 @@ pub(crate) struct For {
 /// A piece of a template, after strip markers and dedent were applied.
 #[derive(Clone, Debug)]
 pub(crate) enum Part {
-    /// In heredocs and files a piece is at most one source line, and its span covers only what is
-    /// left of it: unless an escape shortened it, it maps to the source byte for byte.
+    /// In heredocs and files a piece is at most one source line, or plain lines that follow one another there. Its
+    /// span covers only what is left of it: unless an escape shortened it, it maps to the source byte for byte.
     ///
     /// Empty only beside a lone interpolation whose surrounding text was stripped away, as in
     /// `" ${~x}"`. Terraform converts that value to a string, so the template must not be unwrapped.

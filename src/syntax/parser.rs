@@ -128,9 +128,18 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn skip_blanks(&mut self, newlines_too: bool) -> u8 {
+        // Most calls find the cursor where an earlier one left it.
+        match self.byte(0) {
+            b' ' | b'\t' | b'\r' | b'#' | b'/' => self.skip_some_blanks(newlines_too),
+            b'\n' if newlines_too => self.skip_some_blanks(true),
+            byte => byte,
+        }
+    }
+
+    fn skip_some_blanks(&mut self, newlines_too: bool) -> u8 {
         loop {
             match self.byte(0) {
-                b' ' | b'\t' => self.pos += 1,
+                b' ' | b'\t' => self.pos += self.rest().iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count(),
                 b'\n' if newlines_too => self.pos += 1,
                 b'\r' if self.byte(1) == b'\n' => {
                     if !newlines_too {

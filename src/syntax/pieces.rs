@@ -19,6 +19,12 @@ impl Text {
         &source[self.start..self.end]
     }
 
+    /// Whether `next` is the following line, and both are plain enough to map to the source byte for byte as one.
+    fn continues_with(&self, next: &Text, source: &str) -> bool {
+        let is_plain = |text: &Text| text.escapes == Escapes::None && text.raw(source).ends_with('\n');
+        self.end == next.start && is_plain(self) && is_plain(next)
+    }
+
     /// Removes up to `limit` leading whitespace characters.
     pub fn trim_start(&mut self, source: &str, limit: usize) {
         let blanks = characters(self.raw(source), self.escapes).take_while(|(c, _)| c.is_whitespace());
@@ -76,6 +82,7 @@ impl Parser<'_> {
         });
         let mut parts = Vec::with_capacity(pieces.len());
         self.fill(&mut parts, &mut pieces.into_iter());
+        parts.shrink_to_fit();
         // Text that was stripped to nothing still makes Terraform convert the value to a string.
         if let (Some(span), [Part::Interpolation(_, interpolation)]) = (emptied, parts.as_slice()) {
             let index = usize::from(span.start >= interpolation.end);
@@ -89,7 +96,17 @@ impl Parser<'_> {
         while let Some(piece) = pieces.next() {
             match piece {
                 Piece::Text(text) if text.start == text.end => {}
-                Piece::Text(text) => {
+                Piece::Text(mut text) => {
+                    // Normalising may change the length of other text.
+                    let is_ascii = text.raw(self.text).is_ascii();
+                    while let [Piece::Text(next), ..] = pieces.as_slice()
+                        && text.continues_with(next, self.text)
+                        && is_ascii
+                        && next.raw(self.text).is_ascii()
+                    {
+                        text.end = next.end;
+                        pieces.next();
+                    }
                     let value = unescape(text.raw(self.text), text.escapes);
                     parts.push(Part::Text(value, self.span(text.start, text.end)));
                 }

@@ -4,15 +4,17 @@
 //! known part of `"${var.unset}-db"` can still be judged.
 
 use smol_str::SmolStr;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc, is_nfc_quick};
 
 use super::piece::Piece;
 use super::{EvalError, Flags, Inside, Marks, Outcome, Type, Value};
 use crate::limits;
+use crate::lines::unusual_characters;
 use crate::span::Span;
 
 pub(super) fn normalize(text: SmolStr) -> SmolStr {
-    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() }
+    let is_plainly_normal = || is_nfc_quick(unusual_characters(&text).map(|(_, c)| c)) == IsNormalized::Yes;
+    if text.is_ascii() || is_plainly_normal() || is_nfc(&text) { text } else { text.nfc().collect() }
 }
 
 impl Value {
@@ -67,6 +69,10 @@ impl TextBuilder {
     /// What a piece costs beyond its text, so that holes cannot multiply without bound.
     const PIECE_BYTES: usize = 32;
 
+    pub fn with_capacity(pieces: usize) -> TextBuilder {
+        TextBuilder { pieces: Vec::with_capacity(pieces), ..TextBuilder::default() }
+    }
+
     pub fn push_piece(&mut self, piece: Piece) -> Outcome<()> {
         let is_empty = piece.text() == Some("");
         // An empty piece is dropped, so its flow would be taken for one that was put on the whole string.
@@ -108,9 +114,14 @@ impl TextBuilder {
     /// The joined string: known if there is no hole, and a literal if every piece is one.
     pub fn finish(self, origin: Span) -> Value {
         let mut value = if self.pieces.iter().all(|piece| piece.text().is_some()) {
-            let mut text = String::with_capacity(self.size);
-            text.extend(self.pieces.iter().filter_map(Piece::text));
-            let mut value = Value::string(text, origin);
+            let mut value = match &self.pieces[..] {
+                [only] => Value::new(only.value.kind.clone(), origin),
+                pieces => {
+                    let mut text = String::with_capacity(self.size);
+                    text.extend(pieces.iter().filter_map(Piece::text));
+                    Value::string(text, origin)
+                }
+            };
             value.flags.set(Flags::LITERAL, self.pieces.iter().all(|p| p.value.flags.contains(Flags::LITERAL)));
             value
         } else {
@@ -141,6 +152,14 @@ mod tests {
         let joined = builder.finish(Span::NONE);
         assert_eq!(joined.as_unknown().unwrap().cause, Cause::Variable("env".into()));
         assert_eq!(joined.pieces().iter().map(Piece::text).collect::<Vec<_>>(), [None, Some("-db")]);
+    }
+
+    #[test]
+    fn a_combining_mark_is_composed_wherever_it_stands_in_a_long_text() {
+        for length in 0..70 {
+            let (text, normal) = (format!("—{}e\u{301}.", "a".repeat(length)), format!("—{}é.", "a".repeat(length)));
+            assert_eq!(normalize(text.into()), normal);
+        }
     }
 
     #[test]

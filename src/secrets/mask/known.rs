@@ -68,10 +68,12 @@ impl Secrets {
         for piece in &pieces {
             // A template's own lines are too ordinary to be hidden wherever else they appear.
             let is_own = (is_whole && piece.site.is_none()) || piece.value.flags.contains(Flags::TEMPLATE_TEXT);
-            if is_own && is_marked(&piece.value) && piece.text().is_some_and(|text| !looks_generated(text.trim())) {
-                self.add_literal(&piece.value);
-            } else {
-                self.add_marked(&piece.value);
+            match piece.text().filter(|_| is_own && is_marked(&piece.value)) {
+                Some(text) => {
+                    self.add_literal(&piece.value);
+                    self.sensitive.extend(generated_lines(text));
+                }
+                None => self.add_marked(&piece.value),
             }
         }
         if let Some(text) = value.as_str().filter(|_| is_whole) {
@@ -154,10 +156,14 @@ impl Secrets {
     }
 }
 
+fn generated_lines(text: &str) -> impl Iterator<Item = SmolStr> {
+    text.lines().map(str::trim).filter(|line| looks_generated(line)).map(SmolStr::new)
+}
+
 fn insert(texts: &mut FxHashSet<SmolStr>, text: SmolStr) {
     let trimmed = text.trim();
     if trimmed.contains('\n') {
-        texts.extend(trimmed.lines().map(str::trim).filter(|line| looks_generated(line)).map(SmolStr::new));
+        texts.extend(generated_lines(trimmed));
     }
     texts.insert(if trimmed.len() == text.len() { text } else { trimmed.into() });
 }

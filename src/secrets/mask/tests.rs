@@ -256,3 +256,14 @@ fn no_text_makes_the_mask_panic() {
         assert!(!shown(&mask, &text).contains("Fern-7731") && !mask.text(&text).contains("Fern-7731"), "{text:?}");
     }
 }
+
+#[test]
+fn a_generated_line_of_a_sensitive_template_is_hidden_by_itself() {
+    let own =
+        Value::string("[client]\nq7Lw2Zr9Kd4Xb8Tn\n", Span::NONE).with_flags(Flags::LITERAL | Flags::TEMPLATE_TEXT);
+    let mut text = crate::value::TextBuilder::default();
+    [own, Value::unknown_from([], crate::value::Type::String, Span::NONE)].iter().for_each(|it| text.push(it).unwrap());
+    let mut secrets = Secrets::default();
+    secrets.add_marked(&text.finish(Span::NONE).sensitive());
+    assert_eq!(Mask::new(secrets).text("q7Lw2Zr9Kd4Xb8Tn in [client]"), format!("{HIDDEN} in [client]"));
+}

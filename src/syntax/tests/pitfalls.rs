@@ -20,7 +20,7 @@ fn operators_may_start_a_line_inside_for_expressions_directives_and_parentheses(
 
 #[test]
 fn dedent_counts_lines_that_follow_an_interpolation() {
-    assert_values(&[("<<-E\n    x ${1}\nabcdefg\nE", "<'    x ' 1 '\n' 'abcdefg\n'>")]);
+    assert_values(&[("<<-E\n    x ${1}\nabcdefg\nE", "<'    x ' 1 '\nabcdefg\n'>")]);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn object_may_repeat_a_key() {
 
 #[test]
 fn line_that_only_starts_with_the_marker_is_text() {
-    assert_values(&[("<<E\nx\nE is here\nE", "<'x\n' 'E is here\n'>")]);
+    assert_values(&[("<<E\nx\nE is here\nE", "<'x\nE is here\n'>")]);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn byte_order_mark_is_skipped_but_counted_in_spans() {
 
 #[test]
 fn blank_lines_neither_count_nor_change_in_dedent() {
-    assert_values(&[("<<-E\n    x\n  \n    y\nE", "<'x\n' '  \n' 'y\n'>")]);
+    assert_values(&[("<<-E\n    x\n  \n    y\nE", "<'x\n  \n' 'y\n'>")]);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn text_inside_directives_is_dedented() {
 
 #[test]
 fn dedent_keeps_carriage_returns() {
-    assert_file("a = <<-E\r\n  x\r\n\r\n  y\r\n  E\r\n", "a=<'x\r\n' '\r\n' 'y\r\n'>");
+    assert_file("a = <<-E\r\n  x\r\n\r\n  y\r\n  E\r\n", "a=<'x\r\n\r\n' 'y\r\n'>");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn directives_nest_and_must_pair_up() {
 fn heredoc_ends_at_a_line_with_only_its_marker() {
     assert_values(&[
         ("<<E\n  x\n \tE \t", "<'  x\n'>"),
-        ("<<E\n${x}E\nEE\nE", "<x 'E\n' 'EE\n'>"),
+        ("<<E\n${x}E\nEE\nE", "<x 'E\nEE\n'>"),
         ("<<E\n${<<E\nx\nE\n}\nE", "<<'x\n'> '\n'>"),
         ("f(<<a-b\nx\na-b\n, 1)", "f(<'x\n'>,1)"),
         ("{x = <<E\nE\ny = 1}", "{'x':<>,'y':1}"),
@@ -87,7 +87,7 @@ fn dedent_removes_the_smallest_indentation() {
         ("<<-E\n\ta\n  b\nE", "<'a\n' ' b\n'>"),
         ("<<-E\n\u{2003}a\n  b\nE", "<'a\n' ' b\n'>"),
         ("<<-E\n  ${x}\n    b\nE", "<x '\n' '  b\n'>"),
-        ("<<-E\n${x}\n  b\nE", "<x '\n' '  b\n'>"),
+        ("<<-E\n${x}\n  b\nE", "<x '\n  b\n'>"),
     ]);
 }
 
@@ -128,4 +128,13 @@ fn raw_heredocs_are_dedented_and_nothing_else() {
     let text = "a = <<-E\n  ${x:-} $${y}\n\n    %{ if\n  E\nb = <<E\nE\nc = \"${x}\"\n";
     let document = accepted(text, parse_raw_heredocs(FILE, text));
     assert_eq!(print::body(&document.body), "a='${x:-} $${y}\n\n  %{ if\n' b='' c=<x>");
+}
+
+#[test]
+fn lines_are_one_part_only_where_they_map_to_the_source_byte_for_byte() {
+    assert_values(&[
+        ("<<E\na\nb\nc ${x}\nE", "<'a\nb\n' 'c ' x '\n'>"),
+        ("<<E\na\n$${b}\nc\nd\nE", "<'a\n' '${b}\n' 'c\nd\n'>"),
+        ("<<E\na\ne\u{301}\nc\nE", "<'a\n' 'e\u{301}\n' 'c\n'>"),
+    ]);
 }
