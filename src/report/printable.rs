@@ -7,6 +7,9 @@ const COMMAND_PREFIXES: [&str; 2] = ["##", "##vso"];
 
 /// `text` on one line, with control and bidirectional characters written as escapes.
 pub(crate) fn printable(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~') & (byte != b'#')) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     text.chars().for_each(|c| push(&mut out, c));
     out
@@ -35,6 +38,9 @@ pub(super) fn path(path: &str) -> String {
 
 /// At most `most` characters, of which the last is `…` if any were left out.
 pub(super) fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
     let mut tail = text.char_indices().skip(most.saturating_sub(1));
     match (tail.next(), tail.next()) {
         (Some((end, _)), Some(_)) => Cow::Owned(format!("{}…", &text[..end])),

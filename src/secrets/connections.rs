@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::{memchr_iter, memmem};
+use memchr::{memchr, memchr_iter, memmem};
 
 use super::Hit;
 use super::names::is_among;
@@ -23,15 +23,21 @@ static DRIVERS: [Pattern; 2] = [
 ];
 
 /// The credentials in `text`, placeholders included.
-pub(super) fn credentials(text: &str) -> impl Iterator<Item = Hit> {
-    let in_urls = logins(text).filter_map(|login| {
-        let password = login.password(text).map(|range| Hit::shape(range, "a password in a URL"));
-        password.or_else(|| Some(Hit::shape(login.git_token(text)?, "a token in a URL")))
-    });
+pub(super) fn credentials(text: &str) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    let has_at = memchr(b'@', text.as_bytes()).is_some();
+    if has_at {
+        hits.extend(logins(text).filter_map(|login| {
+            let password = login.password(text).map(|range| Hit::shape(range, "a password in a URL"));
+            password.or_else(|| Some(Hit::shape(login.git_token(text)?, "a token in a URL")))
+        }));
+    }
     let in_pairs = memchr_iter(b';', text.as_bytes()).filter_map(|at| connection_password(text, at));
-    let has_at = memchr::memchr(b'@', text.as_bytes()).is_some();
-    let for_drivers = DRIVERS.iter().filter(move |_| has_at).flat_map(|driver| driver.groups(text));
-    in_urls.chain(in_pairs.chain(for_drivers).map(|range| Hit::shape(range, IN_CONNECTION)))
+    hits.extend(in_pairs.map(|range| Hit::shape(range, IN_CONNECTION)));
+    for driver in DRIVERS.iter().filter(|_| has_at) {
+        hits.extend(driver.groups(text).into_iter().map(|range| Hit::shape(range, IN_CONNECTION)));
+    }
+    hits
 }
 
 /// What may be a credential beside those: a user that is a token, a password that is not escaped or has no scheme.
@@ -46,7 +52,7 @@ struct Login {
 }
 
 fn ends_part(c: char) -> bool {
-    c.is_whitespace() || "/@\"".contains(c)
+    c.is_whitespace() || matches!(c, '/' | '@' | '"')
 }
 
 fn logins(text: &str) -> impl Iterator<Item = Login> {

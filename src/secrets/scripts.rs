@@ -1,6 +1,9 @@
 //! Literal secrets in text of any format: shell, PowerShell, YAML, SQL, settings files.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 use super::assignments::{Assignment, Form, QUOTES, assignments};
 use super::pattern::Pattern;
@@ -94,7 +97,9 @@ pub(crate) fn find_in_script(text: &str) -> Vec<Hit> {
 
 /// What stands where a command in `line` expects a secret.
 pub(super) fn command_arguments(line: &str) -> impl Iterator<Item = (&'static Command, Range<usize>)> {
-    COMMANDS.iter().flat_map(move |command| command.pattern.groups(line).map(move |range| (command, range)))
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| Pattern::signs_of(COMMANDS.iter().map(|it| &it.pattern)));
+    let commands = if SIGNS.is_match(line) { &COMMANDS[..] } else { &[] };
+    commands.iter().flat_map(move |command| command.pattern.groups(line).into_iter().map(move |range| (command, range)))
 }
 
 fn judge(line: &str, assignment: &Assignment<'_>) -> Option<Hit> {

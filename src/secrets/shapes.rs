@@ -6,10 +6,11 @@
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::AhoCorasick;
 use memchr::memchr_iter;
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::pattern::searcher;
 use super::values::{has_distinct, is_harmless, is_uuid};
 use super::{Hit, connections};
 
@@ -20,6 +21,8 @@ struct Token {
     /// Its group is the random part.
     pattern: &'static str,
 }
+
+const SHORTEST_TOKEN: usize = 20;
 
 const PRIVATE_KEY: &str = "a private key";
 /// Only its id has a shape.
@@ -69,9 +72,13 @@ const TOKENS: [Token; 14] = [
 
 /// The secrets in `text`, in written order.
 pub(crate) fn find_shapes(text: &str) -> Vec<Hit> {
+    // Most values are short words.
+    if text.len() < SHORTEST_TOKEN && !text.bytes().any(|byte| matches!(byte, b'@' | b';')) {
+        return Vec::new();
+    }
     let is_real = |hit: &Hit| !is_harmless(&text[hit.range.clone()]);
     let mut hits = tokens(text);
-    hits.extend(connections::credentials(text).filter(is_real));
+    hits.extend(connections::credentials(text).into_iter().filter(is_real));
     hits.sort_by_key(|hit| hit.range.start);
     hits.dedup_by(|later, earlier| later.range.start < earlier.range.end);
     hits
@@ -83,24 +90,40 @@ pub(super) fn find_possible_shapes(text: &str) -> impl Iterator<Item = Range<usi
     hits.map(|hit| hit.range).chain(connections::possible_credentials(text))
 }
 
-fn tokens(text: &str) -> Vec<Hit> {
-    static SIGNS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+/// The signs of all tokens, each with the position of its token.
+struct Signs {
+    long: AhoCorasick,
+    owners: Vec<usize>,
+    /// A search for many at once is only as selective as the shortest, so these are looked for alone.
+    short: Vec<(&'static str, usize)>,
+}
+
+impl Signs {
+    fn new() -> Signs {
         let signs = TOKENS.iter().enumerate().flat_map(|(at, token)| token.signs.iter().map(move |sign| (*sign, at)));
-        let (signs, owners): (Vec<&str>, Vec<usize>) = signs.unzip();
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA));
-        (builder.build(signs).expect("the signs are few and short"), owners)
-    });
+        let (short, long): (Vec<_>, Vec<_>) = signs.partition(|(sign, _)| sign.len() < 4);
+        let (long, owners) = long.into_iter().unzip();
+        Signs { long: searcher(long), owners, short }
+    }
+
+    /// For each token, whether `text` holds one of its signs.
+    fn tokens_in(&self, text: &str) -> [bool; TOKENS.len()] {
+        let mut is_seen = [false; TOKENS.len()];
+        self.long.find_iter(text).for_each(|sign| is_seen[self.owners[sign.pattern()]] = true);
+        self.short.iter().for_each(|&(sign, owner)| is_seen[owner] |= text.contains(sign));
+        is_seen
+    }
+}
+
+fn tokens(text: &str) -> Vec<Hit> {
+    static SIGNS: LazyLock<Signs> = LazyLock::new(Signs::new);
     static PATTERNS: [OnceLock<Regex>; TOKENS.len()] = [const { OnceLock::new() }; TOKENS.len()];
-    const SHORTEST: usize = 20;
 
     let mut hits = Vec::new();
-    if text.len() < SHORTEST {
+    if text.len() < SHORTEST_TOKEN {
         return hits;
     }
-    let (signs, owners) = &*SIGNS;
-    let mut is_seen = [false; TOKENS.len()];
-    signs.find_iter(text).for_each(|sign| is_seen[owners[sign.pattern()]] = true);
+    let is_seen = SIGNS.tokens_in(text);
     for (at, token) in TOKENS.iter().enumerate().filter(|&(at, _)| is_seen[at]) {
         let compile = || RegexBuilder::new(token.pattern).unicode(false).build().expect("the pattern is valid");
         for found in PATTERNS[at].get_or_init(compile).captures_iter(text.as_bytes()) {

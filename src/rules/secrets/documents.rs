@@ -2,7 +2,7 @@
 //!
 //! Each may say yes in vain, but says no only if no key in the text makes its value a secret.
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memchr3_iter};
 
 use crate::secrets;
 use crate::value::{Inside, Piece, Value};
@@ -18,6 +18,9 @@ pub(super) fn json_text(value: &Value) -> Option<bool> {
         _ => &[],
     };
     let texts = || value.as_str().into_iter().chain(pieces.iter().filter_map(Piece::text));
+    if texts().next()?.as_bytes().first().is_some_and(u8::is_ascii_alphanumeric) {
+        return None;
+    }
     let mut start = texts().flat_map(str::chars).filter(|c| !c.is_whitespace() && *c != '[');
     (start.next() == Some('{') && start.next() == Some('"')).then(|| texts().any(has_secret_json_key))
 }
@@ -32,7 +35,9 @@ fn has_secret_json_key(text: &str) -> bool {
             let key = before.trim_end_matches(|c: char| c == '"' || c == ':' || c.is_whitespace());
             key.is_empty() || NAMING_KEYS.iter().any(|name| key.ends_with(name))
         };
-        quoted.len() <= LONGEST_NAME && (is_key() || follows_naming_key()) && secrets::strength(quoted).is_some()
+        let is_between_strings = matches!(quoted.as_bytes(), [] | [b':' | b',' | b'\n', ..]);
+        let may_be_name = quoted.len() <= LONGEST_NAME && !is_between_strings;
+        may_be_name && secrets::strength(quoted).is_some() && (is_key() || follows_naming_key())
     })
 }
 
@@ -43,7 +48,12 @@ pub(super) fn yaml_text(value: &Value) -> bool {
         Some((key, name)) => is_secret(key) || (NAMING_KEYS.iter().any(|it| key.ends_with(it)) && is_secret(name)),
         None => false,
     };
-    value.pieces().iter().filter_map(Piece::text).flat_map(|text| text.split(['\n', ',', '{'])).any(in_entry)
+    let in_text = |text: &str| {
+        let mut start = 0;
+        let mut ends = memchr3_iter(b'\n', b',', b'{', text.as_bytes()).chain([text.len()]);
+        ends.any(|end| in_entry(&text[std::mem::replace(&mut start, end + 1)..end]))
+    };
+    value.pieces().iter().filter_map(Piece::text).any(in_text)
 }
 
 #[cfg(test)]

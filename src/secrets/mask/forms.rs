@@ -1,7 +1,9 @@
 //! The ways in which a secret is written other than `name = value`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use memchr::memchr_iter;
 
 use super::doubt::{Doubt, is_pointer};
@@ -67,7 +69,7 @@ pub(super) fn in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
     let has_url = text.contains("://") || text.contains("sig=");
     let in_urls = URLS.iter().filter(move |_| has_url).flat_map(|pattern| pattern.groups(text));
     let in_urls = in_urls.filter(|range| text[range.clone()].split('/').any(looks_like_password));
-    let in_headers = HEADER.groups(text).filter(|range| plain_words(&text[range.clone()]).is_none());
+    let in_headers = HEADER.groups(text).into_iter().filter(|range| plain_words(&text[range.clone()]).is_none());
     find_possible_shapes(text).filter(|range| !is_pointer(&text[range.clone()])).chain(in_urls).chain(in_headers)
 }
 
@@ -75,8 +77,10 @@ pub(super) fn in_commands(line: &str) -> Ranges {
     // A list of arguments reads as a command line once the punctuation between them is blanked.
     let words = line.replace("\", \"", "    ").replace("\",\"", "   ");
     let known = command_arguments(&words).map(|(_, range)| range);
-    let given = known.chain(COMMANDS.iter().flat_map(|pattern| pattern.groups(&words)));
-    let placed = POSITIONS.iter().flat_map(|pattern| pattern.groups(&words));
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| Pattern::signs_of(COMMANDS.iter().chain(&POSITIONS)));
+    let has_sign = SIGNS.is_match(&words);
+    let given = known.chain(COMMANDS.iter().filter(|_| has_sign).flat_map(|pattern| pattern.groups(&words)));
+    let placed = POSITIONS.iter().filter(|_| has_sign).flat_map(|pattern| pattern.groups(&words));
     let found = given.chain(placed.filter(|range| looks_like_password(&line[range.clone()])));
     found.filter(|range| !is_pointer(&line[range.clone()])).chain(after_words(line)).collect()
 }

@@ -53,7 +53,16 @@ impl Mask {
 
     /// A message, help text, address or error with its secrets hidden.
     pub fn text(&self, text: &str) -> String {
-        self.message(text, |_| false)
+        let messages = || self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = messages().get(text).cloned();
+        known.unwrap_or_else(|| {
+            let shown = self.message(text, |_| false);
+            let mut messages = messages();
+            if messages.len() < REMEMBERED_MESSAGES {
+                messages.insert(text.to_owned(), shown.clone());
+            }
+            shown
+        })
     }
 
     /// Like [`Mask::text`] for a message about `place` in the file `source`. It quotes nothing that is hidden there,
@@ -70,19 +79,10 @@ impl Mask {
             let is_telling = quoted.contains(char::is_alphanumeric) && quoted.len() > 2 && line.contains(quoted);
             is_telling && line.match_indices(quoted).all(is_hidden)
         };
-        if text.split('`').skip(1).step_by(2).any(is_withheld) {
-            return self.message(text, is_withheld);
+        match text.split('`').skip(1).step_by(2).any(is_withheld) {
+            true => self.message(text, is_withheld),
+            false => self.text(text),
         }
-        let messages = || self.messages.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = messages().get(text).cloned();
-        known.unwrap_or_else(|| {
-            let shown = self.text(text);
-            let mut messages = messages();
-            if messages.len() < REMEMBERED_MESSAGES {
-                messages.insert(text.to_owned(), shown.clone());
-            }
-            shown
-        })
     }
 
     fn message(&self, text: &str, is_withheld: impl Fn(&str) -> bool) -> String {

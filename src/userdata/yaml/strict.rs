@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Kind, Node, Scalar, ScalarType, Style, YamlError, YamlSyntaxError};
+use crate::lines::unusual_characters;
 use crate::value::HOLE;
 
 pub(super) const STANDARD_TAG: &str = "tag:yaml.org,2002:";
@@ -17,8 +18,8 @@ fn tab(offset: usize) -> YamlSyntaxError {
 }
 
 pub(super) fn control_character(text: &str) -> Option<YamlSyntaxError> {
-    let is_refused = |c: char| c.is_control() && !"\t\n\r\u{85}".contains(c) || "\u{fffe}\u{ffff}".contains(c);
-    let (offset, found) = text.char_indices().find(|(_, c)| is_refused(*c))?;
+    let is_refused = |c: char| c.is_control() && c != '\u{85}' || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let (offset, found) = unusual_characters(text).find(|(_, c)| is_refused(*c))?;
     let message = format!("the control character U+{:04X} is not allowed", u32::from(found));
     Some(fault(offset, &message, Some("write it as an escape in double quotes")))
 }
