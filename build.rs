@@ -1,4 +1,4 @@
-//! Builds the table of rules, and the index from resource type to rule, out of `rules/<pack>/<id>.hcl`.
+//! Builds the table of rules, and the index from resource type to check, out of `rules/<pack>/<id>.hcl`.
 
 // The parser is shared with the library, and only part of it is needed here.
 #![allow(dead_code, unused_imports)]
@@ -34,18 +34,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    let mut by_type: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
-    for (index, (_, header)) in rules.values().enumerate() {
-        for kind in &header.types {
-            by_type.entry(kind).or_default().insert(index);
+    let mut by_type: BTreeMap<&str, BTreeSet<(usize, usize)>> = BTreeMap::new();
+    for (rule, (_, header)) in rules.values().enumerate() {
+        for (check, CheckHeader { types, .. }) in header.checks.iter().enumerate() {
+            types.iter().for_each(|kind| _ = by_type.entry(kind).or_default().insert((rule, check)));
         }
     }
     let table: String = rules.values().map(|(pack, header)| entry(pack, header)).collect();
     let index: String =
-        by_type.iter().map(|(kind, rules)| format!("({kind:?}, &{:?}),\n", Vec::from_iter(rules))).collect();
+        by_type.iter().map(|(kind, checks)| format!("({kind:?}, &{:?}),\n", Vec::from_iter(checks))).collect();
     let code = format!(
         "pub(crate) static BUILT_IN: &[Rule] = &[\n{table}];\n\
-         pub(crate) static BY_TYPE: &[(&str, &[usize])] = &[\n{index}];\n"
+         pub(crate) static BY_TYPE: &[(&str, &[(u16, u16)])] = &[\n{index}];\n"
     );
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("catalog.rs"), code)?)
 }
@@ -75,10 +75,11 @@ fn entry(pack: &str, header: &Header) -> String {
         inputs,
         replaces,
         checks,
-        types: _,
     } = header;
     let severity = severity[..1].to_uppercase() + &severity[1..];
-    let check = |check: &CheckHeader| format!("Check {{ name: {:?}, replaces: &{:?} }},", check.name, check.replaces);
+    let check = |CheckHeader { name, replaces, span, .. }: &CheckHeader| {
+        format!("Check {{ name: {name:?}, replaces: &{replaces:?}, written: {}..{} }},", span.start, span.end)
+    };
     let checks: String = checks.iter().map(check).collect();
     format!(
         "Rule {{ id: {id:?}, former_ids: &{former_ids:?}, constants: None, \

@@ -152,7 +152,7 @@ impl Finding {
     /// Says which check of its rule this is. The rule's file has a `check` block of that name.
     pub fn check(&mut self, name: &str) -> &mut Finding {
         let found = self.rule.checks.iter().find(|check| check.name == name);
-        let Check { name, replaces } = found.expect("the rule's file has a block for each of its checks");
+        let Check { name, replaces, .. } = found.expect("the rule's file has a block for each of its checks");
         (self.check, self.replaces) = (name, replaces.to_vec());
         self
     }

@@ -53,14 +53,15 @@ pub(crate) struct Header {
     pub inputs: Vec<String>,
     pub replaces: Vec<String>,
     pub checks: Vec<CheckHeader>,
-    /// The types that its `check` blocks look at, as `aws_instance`, `data.http` or `provider.helm`.
-    pub types: Vec<String>,
 }
 
 pub(crate) struct CheckHeader {
     pub name: String,
     /// With a condition or without.
     pub replaces: Vec<String>,
+    /// The types that it looks at, as `aws_instance`, `data.http` or `provider.helm`.
+    pub types: Vec<String>,
+    pub span: Span,
 }
 
 impl Header {
@@ -92,7 +93,6 @@ impl Header {
             inputs: texts(block, "inputs")?.unwrap_or_else(|| INPUTS.map(String::from).to_vec()),
             replaces: texts(block, "replaces")?.unwrap_or_default(),
             checks: checks(block)?,
-            types: block.body.blocks_of("check").map(|check| subjects(check)).collect::<Result<Vec<_>, _>>()?.concat(),
         };
         expect_among(block, "severity", std::slice::from_ref(&header.severity), &SEVERITIES)?;
         expect_among(block, "inputs", &header.inputs, &INPUTS)?;
@@ -118,7 +118,7 @@ fn checks(rule: &Block) -> Result<Vec<CheckHeader>, ConfigError> {
         for key in ["bad", "good"] {
             text(block, key)?;
         }
-        checks.push(CheckHeader { name, replaces: replaces? });
+        checks.push(CheckHeader { name, replaces: replaces?, types: subjects(block)?, span: block.span });
     }
     Ok(checks)
 }

@@ -1,13 +1,14 @@
 //! What is known about each rule apart from its logic: id, severity, explanation and examples.
 //!
 //! The build script turns the headers of `rules/<pack>/<id>.hcl` into a static table, so a run parses only
-//! the files of the rules that it needs.
+//! the checks that it needs.
 
 pub(crate) mod controls;
 pub(crate) mod foreign;
 pub(crate) mod header;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use header::MAIN_CHECK;
@@ -48,10 +49,19 @@ impl fmt::Display for Severity {
 
 /// Whether `text` fits `pattern`, in which `*` stands for any characters.
 pub(crate) fn glob_matches(pattern: &str, text: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    // Most patterns differ from the text early, and long before any `*`.
+    let shared = pattern.bytes().zip(text.bytes()).take_while(|(a, b)| a == b && *a != b'*').count();
+    if pattern.as_bytes().get(shared) != Some(&b'*') {
+        return pattern.len() == shared && text.len() == shared;
+    }
+    let (start, rest) = (&pattern[..shared], &pattern[shared + 1..]);
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
     between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
+}
+
+fn first_block(text: &str) -> Option<Arc<Block>> {
+    syntax::parse_raw_heredocs(FileId(u32::MAX), text).ok()?.body.blocks.into_iter().next()
 }
 
 const CUSTOM_PACK: &str = "custom";
@@ -93,9 +103,12 @@ pub(crate) struct Check {
     pub name: &'static str,
     /// The ids of other tools' checks that its findings can stand for.
     pub replaces: &'static [&'static str],
+    /// The bytes of its block in [`Rule::text`].
+    written: Range<u32>,
 }
 
-// Defines `BUILT_IN`, sorted by id, and `BY_TYPE`, which gives the declarative rules of each type, sorted by type.
+// Defines `BUILT_IN`, sorted by id, and `BY_TYPE`, sorted by type. That gives the declarative checks of each type, as the
+// positions of a rule and of its check.
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
 /// The long texts of a rule.
@@ -130,7 +143,11 @@ impl Rule {
     ) -> &'static Rule {
         let keep = |text: String| &*text.leak();
         let keep_all = |texts: Vec<String>| &*texts.into_iter().map(keep).collect::<Vec<_>>().leak();
-        let check = |check: header::CheckHeader| Check { name: keep(check.name), replaces: keep_all(check.replaces) };
+        let check = |header::CheckHeader { name, replaces, span, .. }| Check {
+            name: keep(name),
+            replaces: keep_all(replaces),
+            written: span.start..span.end,
+        };
         Box::leak(Box::new(Rule {
             id: keep(header.id.clone()),
             former_ids: keep_all(header.former_ids),
@@ -174,8 +191,17 @@ impl Rule {
 
     /// The rule's block. Its spans are offsets into [`Rule::text`], and belong to no loaded file.
     pub fn block(&self) -> Arc<Block> {
-        let parse = || syntax::parse_raw_heredocs(FileId(u32::MAX), self.text).ok()?.body.blocks.into_iter().next();
-        self.parsed.clone().or_else(parse).expect("the rule's header was read from this text")
+        self.parsed.clone().or_else(|| first_block(self.text)).expect("the rule's header was read from this text")
+    }
+
+    /// The block of its check at `index`. Of a built-in rule no more is parsed, so the spans count from that block.
+    pub fn check_block(&self, index: usize) -> Arc<Block> {
+        let Range { start, end } = self.checks[index].written;
+        let block = match &self.parsed {
+            Some(rule) => rule.body.blocks_of("check").nth(index).cloned(),
+            None => first_block(&self.text[start as usize..end as usize]),
+        };
+        block.expect("the check's header was read from this text")
     }
 
     pub fn documentation(&self) -> Documentation {
@@ -189,6 +215,30 @@ impl Rule {
         Documentation {
             explanation: text(&block, "explanation").unwrap_or_default(),
             examples: examples.flatten().collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_stands_for_any_characters() {
+        let fitting = [("a", "a"), ("*", ""), ("a*", "a"), ("a*c", "a*bc"), ("*b*", "abc"), ("é*", "éa")];
+        let others = [("a", "ab"), ("ab", "a"), ("ab*", "a"), ("a*a", "a"), ("é*", "èa")];
+        assert!(fitting.iter().all(|(pattern, text)| glob_matches(pattern, text)));
+        assert!(!others.iter().any(|(pattern, text)| glob_matches(pattern, text)));
+    }
+
+    #[test]
+    fn each_check_parses_alone_as_it_does_in_its_rule() {
+        for rule in BUILT_IN {
+            let whole = rule.block();
+            for (index, check) in whole.body.blocks_of("check").enumerate() {
+                let alone = rule.check_block(index);
+                assert_eq!((&alone.labels, alone.span.len()), (&check.labels, check.span.len()), "{}", rule.id);
+            }
         }
     }
 }

@@ -100,7 +100,7 @@ impl RuleFile {
                 if let Some(empty) = block.body.blocks_of("check").find(|check| is_description(check)) {
                     return Err((empty.header, NO_SUBJECT.into()));
                 }
-                if header.types.is_empty() {
+                if header.checks.iter().all(|check| check.types.is_empty()) {
                     return Err((block.header, format!("rule `{}` needs a `check` block", header.id)));
                 }
             }

@@ -10,7 +10,7 @@ use crate::eval::{Budget, Scope};
 use crate::model::{Node, Resource, Root, Undecided};
 use crate::rules::Context;
 use crate::span::Span;
-use crate::syntax::{Block, Expr, ExprKind, Step, StepKind};
+use crate::syntax::{Block, Expr, ExprKind, Name, StepKind};
 use crate::unchecked::UncheckedKind;
 use crate::value::{EvalError, Flags, Piece, Type, Value};
 
@@ -19,20 +19,19 @@ pub(in crate::rules) struct Condition {
     pub types: Vec<String>,
     pub check: &'static Check,
     block: Arc<Block>,
+    /// The names of each path, if its `each` is made of nothing else.
+    paths: Option<Vec<Vec<Name>>>,
 }
 
 /// A fault, and the place in the rule file where it arose.
 type Judged<T> = Result<T, (Span, EvalError)>;
 
 impl Condition {
-    pub(super) fn of(rule: &'static Rule) -> Vec<Arc<Condition>> {
-        let condition = |(block, check): (&Arc<Block>, &'static Check)| Condition {
-            rule,
-            check,
-            types: header::subjects(block).unwrap_or_default(),
-            block: block.clone(),
-        };
-        rule.block().body.blocks_of("check").zip(rule.checks).map(condition).map(Arc::new).collect()
+    pub(super) fn of(rule: &'static Rule, index: usize) -> Arc<Condition> {
+        let block = rule.check_block(index);
+        let types = header::subjects(&block).unwrap_or_default();
+        let paths = block.body.expr("each").and_then(paths);
+        Arc::new(Condition { rule, check: &rule.checks[index], types, block, paths })
     }
 
     pub fn judge(&self, cx: &mut Context<'_>, root: &Root<'_>, joins: &Joins, resource: &Resource) {
@@ -58,8 +57,12 @@ impl Condition {
         let outer = environment(None);
         let scope = Scope::new(&outer, &budget).strict();
         let computed;
-        let elements = match paths(each) {
-            Some(paths) => paths.into_iter().flat_map(|steps| follow_all(resource.node(), steps)).collect(),
+        let elements = match &self.paths {
+            Some(paths) => {
+                let mut found = Vec::new();
+                paths.iter().for_each(|names| follow_all(resource.node(), names, &mut found));
+                found
+            }
             None => {
                 computed = eval(scope, each)?;
                 let place =
@@ -137,26 +140,24 @@ fn eval(scope: Scope<'_>, expr: &Expr) -> Judged<Value> {
     scope.eval(expr).map_err(|fault| (expr.span, fault))
 }
 
-/// The steps of `self.a.b`, or of each such path in a tuple; `None` for any other expression.
-fn paths(expr: &Expr) -> Option<Vec<&[Step]>> {
+/// The names in `self.a.b`, or in each such path of a tuple; `None` for any other expression.
+fn paths(expr: &Expr) -> Option<Vec<Vec<Name>>> {
     match &expr.kind {
         ExprKind::Tuple(items) => items.iter().map(paths).collect::<Option<Vec<_>>>().map(|all| all.concat()),
         _ => {
-            let (first, steps) = expr.as_traversal()?;
-            (first == "self" && steps.iter().all(|step| step.as_attribute().is_some())).then(|| vec![steps])
+            let (_, steps) = expr.as_traversal().filter(|(first, _)| *first == "self")?;
+            Some(vec![steps.iter().map(|step| step.as_attribute().cloned()).collect::<Option<_>>()?])
         }
     }
 }
 
-/// The elements at the end of a path, through every block on the way.
-fn follow_all<'a>(start: Node<'a>, steps: &[Step]) -> Vec<Node<'a>> {
-    steps.iter().filter_map(Step::as_attribute).fold(vec![start], |nodes, name| {
-        nodes
-            .into_iter()
-            .filter(|node| !node.has_flag(Flags::UNCERTAIN))
-            .flat_map(|node| node.get(name).items())
-            .collect()
-    })
+/// Adds the elements at the end of a path, through every block on the way.
+fn follow_all<'a>(node: Node<'a>, names: &[Name], found: &mut Vec<Node<'a>>) {
+    match names {
+        [] => found.push(node),
+        _ if node.has_flag(Flags::UNCERTAIN) => {}
+        [name, rest @ ..] => node.get(name).items().for_each(|item| follow_all(item, rest, found)),
+    }
 }
 
 /// The node that `at` names. Of several, the first that is written, else the first.
