@@ -91,11 +91,12 @@ impl Scope<'_> {
 
     fn select(self, value: &Value, key: &Value, span: Span) -> Outcome {
         Ok(match &value.kind {
+            Kind::Map(map) if let Some(name) = key.as_str() => {
+                let missing = || self.no_member(value, key, map.entries.iter().map(|entry| entry.key.as_str()));
+                secrets::picked(value, map.get(name).ok_or_else(missing)?.clone(), name, span)
+            }
             Kind::Map(map) => match key.convert(&Type::String)?.as_str() {
-                Some(name) => {
-                    let missing = || self.no_member(value, key, map.entries.iter().map(|entry| entry.key.as_str()));
-                    secrets::picked(value, map.get(name).ok_or_else(missing)?.clone(), name, span)
-                }
+                Some(name) => map.get(name).ok_or_else(|| self.no_member(value, key, std::iter::empty()))?.clone(),
                 None => unknown_member(value, key, span),
             },
             Kind::Seq(seq) if seq.is_set_type() => return Err(EvalError::new("a set cannot be indexed")),

@@ -30,7 +30,7 @@ impl Scope<'_> {
             let generated = nested.labels.first().filter(|_| nested.kind == "dynamic");
             let kind = generated.unwrap_or(&nested.kind);
             let index = groups.iter().rposition(|group| group.kind == kind).unwrap_or_else(|| {
-                groups.push(Group { kind, first: nested, blocks: Vec::new(), flags: Flags::BLOCK });
+                groups.push(Group { kind, first: nested, blocks: Vec::with_capacity(1), flags: Flags::BLOCK });
                 groups.len() - 1
             });
             let group = &mut groups[index];

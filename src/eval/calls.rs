@@ -26,8 +26,7 @@ impl Scope<'_> {
             }
             _ => {}
         }
-        let mut arguments: Vec<Value> =
-            call.arguments.iter().map(|argument| self.part(argument)).collect::<Outcome<_>>()?;
+        let mut arguments = self.parts(&call.arguments)?;
         if let Some(last) = arguments.pop_if(|_| call.expands) {
             match &last.kind {
                 Kind::Seq(seq) if seq.has_known_layout() => arguments.extend(seq.items.iter().cloned()),

@@ -1,7 +1,7 @@
 //! Evaluates expressions: literals, collections, conditionals and `for`.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::Scope;
@@ -75,7 +75,16 @@ impl Scope<'_> {
     }
 
     fn tuple(self, items: &[Expr], span: Span) -> Outcome {
-        Value::tuple(items.iter().map(|item| self.part(item)).collect::<Outcome<_>>()?, span).within_limits()
+        Value::tuple(self.parts(items)?, span).within_limits()
+    }
+
+    /// [`Scope::part`] for each. Collecting results would lose their number, and so allocate too much.
+    pub(super) fn parts(self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.part(expr)?);
+        }
+        Ok(values)
     }
 
     fn object(self, items: &[(Expr, Expr)], span: Span) -> Outcome {
@@ -217,7 +226,8 @@ impl Scope<'_> {
         let mut undecided = None;
         let mut is_settled = true;
         let (mut items, mut members) = (Vec::new(), Vec::new());
-        let mut groups: BTreeMap<SmolStr, Vec<Value>> = BTreeMap::new();
+        // The first value of each key, and any others.
+        let mut groups: IndexMap<SmolStr, (Value, Vec<Value>), FxBuildHasher> = IndexMap::default();
         let iterated = self.iterate(&collection, (parts.key_name.as_ref(), &parts.value_name), |scope| {
             let mut decide = |expr: &Expr, ty: &Type, role: &str| {
                 let value = scope.required(expr, ty, role)?;
@@ -235,12 +245,13 @@ impl Scope<'_> {
             }
             match parts.key.as_ref().map(|key| decide(key, &Type::String, "a key")).transpose()? {
                 None => items.push(scope.part(&parts.value)?),
-                Some(Value { kind: Kind::String(key), .. }) if parts.groups || !groups.contains_key(&key) => {
-                    groups.entry(key).or_default().push(scope.part(&parts.value)?);
-                }
-                Some(Value { kind: Kind::String(_), .. }) => {
-                    return Err(EvalError::new("two elements give the same key").about([&collection]));
-                }
+                Some(Value { kind: Kind::String(key), .. }) => match groups.entry(key) {
+                    indexmap::map::Entry::Vacant(new) => _ = new.insert((scope.part(&parts.value)?, Vec::new())),
+                    indexmap::map::Entry::Occupied(known) if parts.groups => {
+                        known.into_mut().1.push(scope.part(&parts.value)?)
+                    }
+                    _ => return Err(EvalError::new("two elements give the same key").about([&collection])),
+                },
                 // Terraform does not look at the value, so a fault in it fails nothing.
                 Some(key) if !parts.groups => {
                     members.extend(scope.doubtful_if(true).eval(&parts.value).map(|it| (key, it)))
@@ -258,8 +269,9 @@ impl Scope<'_> {
                 _ => unknown,
             });
         }
-        let entry = |(key, mut values): (SmolStr, Vec<Value>)| {
-            Entry::new(key, if parts.groups { Value::tuple(values, span) } else { values.swap_remove(0) })
+        let entry = |(key, (first, others)): (SmolStr, (Value, Vec<Value>))| match parts.groups {
+            true => Entry::new(key, Value::tuple(std::iter::once(first).chain(others).collect(), span)),
+            false => Entry::new(key, first),
         };
         let result = match parts.key {
             Some(_) => Value::object(groups.into_iter().map(entry).collect(), span),

@@ -191,6 +191,12 @@ impl Environment for Standalone<'_> {
         }
     }
 
+    /// Encoding never fails, and nothing here needs the text.
+    fn call(&self, _: Scope<'_>, name: &str, arguments: &[Value], span: Span) -> Option<Outcome> {
+        let is_encoding = matches!((name, arguments), ("jsonencode" | "yamlencode", [content]) if content.weight() > 1);
+        is_encoding.then(|| Ok(Value::unknown_from(arguments, Type::String, span).not_null()))
+    }
+
     fn has_exact_types(&self) -> bool {
         true
     }

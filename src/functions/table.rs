@@ -1,5 +1,9 @@
 //! The signature of every function, in order of name.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::call::CallError;
 use super::signature::{Function, Param, Ty};
 use super::{
@@ -32,7 +36,9 @@ const PRIVATE: CallError = CallError::Unsure("terravet does not decrypt");
 const EPHEMERAL: CallError = CallError::Unsure("terravet does not track which values are ephemeral");
 
 pub(super) fn find(name: &str) -> Option<&'static Function> {
-    FUNCTIONS.binary_search_by(|function| function.name.bytes().cmp(name.bytes())).ok().map(|index| &FUNCTIONS[index])
+    static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+        LazyLock::new(|| FUNCTIONS.iter().map(|function| (function.name, function)).collect());
+    BY_NAME.get(name).copied()
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -91,8 +91,11 @@ impl Conversion {
                 Kind::map(MapShape::Map(element), entries.collect())
             }
             (Kind::Map(map), Type::Object(fields)) => {
-                let entries = fields.iter().map(|field| self.field(value, map, field));
-                Kind::map(MapShape::Object, entries.collect::<Outcome<_>>()?)
+                let mut entries = Vec::with_capacity(fields.len());
+                for field in fields.iter() {
+                    entries.push(self.field(value, map, field)?);
+                }
+                Kind::map(MapShape::Object, entries)
             }
             _ => return Err(mismatch()),
         };
