@@ -15,6 +15,7 @@ mod functions;
 pub mod fuzzing;
 mod limits;
 mod lines;
+mod memo;
 mod model;
 mod pipeline;
 mod plan;

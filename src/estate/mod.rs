@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-pub(crate) use environments::{add_rivals, find_environments, is_for_a_unit};
+pub(crate) use environments::{add_rivals, find_environments, is_for_a_unit, read_scripts};
 pub(crate) use terragrunt::{is_unit_file, unit_in};
 
 use crate::span::FileId;

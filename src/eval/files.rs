@@ -244,7 +244,7 @@ impl FileCall<'_, '_, '_> {
             return self.failed(&ReadError::Other("it is not UTF-8 text".into()), Type::String);
         }
         self.scope.budget.spend(file.text.len() / 16)?;
-        Ok(Value::string(file.text.as_str(), file.span()).with_flags(Flags::LITERAL | Flags::RAW_FILE))
+        Ok(Value::string(file.text.clone(), file.span()).with_flags(Flags::LITERAL | Flags::RAW_FILE))
     }
 
     fn digest(&self, function: &str) -> Outcome {

@@ -87,7 +87,7 @@ impl Evaluator<'_, '_> {
                     provider: provider.clone(),
                     provider_block: None,
                     syntax: Some(block.clone()),
-                    decoded: Default::default(),
+                    memo: Default::default(),
                 });
                 Value::unknown(Cause::Resource(address), block.header)
                     .not_null()

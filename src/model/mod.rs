@@ -1,7 +1,6 @@
 //! What rules judge: the resource instances of one root, from its sources or from a plan alike.
 
 mod changes;
-mod derived;
 mod effects;
 mod graph;
 mod identity;
@@ -25,6 +24,7 @@ pub(crate) use relations::{Link, Target};
 pub(crate) use resource::{InstanceKey, Resource};
 pub(crate) use undecided::Undecided;
 
+use crate::memo::Memo;
 use crate::span::{FileId, Span};
 use crate::syntax::{Block, Name, SyntaxError};
 use crate::unchecked::Unchecked;
@@ -70,7 +70,7 @@ pub(crate) struct Root<'w> {
     /// What the plan will do; `None` for sources.
     pub changes: Option<Changes>,
     relations: relations::Relations,
-    derived: derived::Derived,
+    pub memo: Memo,
     graph: OnceLock<Graph>,
 }
 
@@ -157,7 +157,7 @@ impl<'w> Root<'w> {
             unchecked,
             files_read,
             relations,
-            derived: derived::Derived::default(),
+            memo: Memo::default(),
             graph,
         }
     }
@@ -200,7 +200,7 @@ impl<'w> Root<'w> {
 
     /// To be called after [`Root::all`] has changed.
     pub fn forget_indexes(&mut self) {
-        (self.relations, self.derived, self.graph) = Default::default();
+        (self.relations, self.memo, self.graph) = Default::default();
     }
 
     /// What depends on what. It is built on first use.

@@ -137,11 +137,9 @@ impl<'a> Node<'a> {
 
     /// The keys and members of a map or object, by key.
     pub fn entries(self) -> impl Iterator<Item = (&'a SmolStr, Node<'a>)> + use<'a> {
-        let value = self.read().known();
-        let entries = value
-            .into_iter()
-            .flat_map(|map| map.as_map().into_iter().flat_map(|map| &map.entries).map(move |e| (map, e)));
-        entries.map(move |(map, entry)| (&entry.key, self.member(map, entry)))
+        let map = self.read().known();
+        let entries = map.and_then(Value::as_map).map_or(&[][..], |map| &map.entries);
+        entries.iter().filter_map(move |entry| Some((&entry.key, self.member(map?, entry))))
     }
 
     /// The number of [`Node::items`]. Unknown if a dynamic block may make any number.

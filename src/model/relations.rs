@@ -105,7 +105,8 @@ impl Backlinks {
 
 #[derive(Default)]
 pub(super) struct Relations {
-    by_type: OnceLock<FxHashMap<(Mode, Name), OfType>>,
+    /// For each mode.
+    by_type: OnceLock<[FxHashMap<Name, OfType>; 4]>,
     /// For each instance, those that hold one of its attributes.
     referrers: OnceLock<FxHashMap<ResourceId, Vec<ResourceId>>>,
     /// By the holders' type, their argument, and the types pointed at.
@@ -218,14 +219,14 @@ impl<'w> Root<'w> {
 
     fn typed(&self, kind: &str) -> Option<&OfType> {
         let by_type = self.relations.by_type.get_or_init(|| {
-            let mut by_type: FxHashMap<(Mode, Name), OfType> = FxHashMap::default();
+            let mut by_type: [FxHashMap<Name, OfType>; 4] = Default::default();
             for resource in self.ranked() {
-                by_type.entry((resource.mode, resource.kind.clone())).or_default().instances.push(resource.id);
+                by_type[resource.mode as usize].entry(resource.kind.clone()).or_default().instances.push(resource.id);
             }
             by_type
         });
         let (mode, kind) = Mode::split(kind);
-        by_type.get(&(mode, kind.into()))
+        by_type[mode as usize].get(kind)
     }
 
     fn named(&self, kind: &str, key: &ScopedName) -> &[ResourceId] {

@@ -1,12 +1,12 @@
 //! One instance of a resource, data source or provider block.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 
 use super::{ModuleId, Provider};
-use crate::functions::decode_partly;
+use crate::memo::Memo;
 use crate::span::Span;
 use crate::syntax::{Block, Expr, ExprKind, Name, StepKind};
 use crate::value::{ResourceId, Value};
@@ -37,8 +37,7 @@ pub(crate) struct Resource {
     pub provider_block: Option<ResourceId>,
     /// The block as written, with overrides applied; `None` for what only a plan has.
     pub syntax: Option<Arc<Block>>,
-    /// For [`Resource::yaml_body`]. A copy with another body starts with an empty one.
-    pub decoded: OnceLock<Option<Box<Value>>>,
+    pub memo: Memo,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,12 +61,6 @@ impl fmt::Display for InstanceKey {
 }
 
 impl Resource {
-    /// What the `yaml_body` of a `kubectl_manifest` holds, as far as it is known; `None` if it does not parse.
-    pub fn yaml_body(&self) -> Option<&Value> {
-        let text = self.body.get("yaml_body").filter(|_| self.is("kubectl_manifest"))?;
-        self.decoded.get_or_init(|| decode_partly(text).map(Box::new)).as_deref()
-    }
-
     pub fn header(&self) -> Span {
         self.body.origin
     }

@@ -153,7 +153,7 @@ impl<'a, 'w> Builder<'a, 'w> {
             provider,
             provider_block,
             syntax: None,
-            decoded: Default::default(),
+            memo: Default::default(),
         });
         id
     }

@@ -62,8 +62,7 @@ impl Plan {
 
         let mut is_planned = vec![false; root.all.len()];
         for (id, body, address) in joined {
-            let mut resource =
-                Resource { address, body, is_uncertain: false, decoded: Default::default(), ..root.get(id).clone() };
+            let mut resource = Resource { address, body, is_uncertain: false, ..root.get(id).clone() };
             if std::mem::replace(&mut is_planned[id.0 as usize], true) {
                 resource.id = ResourceId(root.all.len() as u32);
                 root.all.push(resource);

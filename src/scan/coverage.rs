@@ -9,8 +9,8 @@ use crate::config;
 use crate::model::Root;
 use crate::pipeline::{Pipeline, Pipelines};
 use crate::workspace::{
-    LOCK_FILE, Module, Reads, RootDir, Workspace, call_source, configuration_stem, is_local_source, local_folder,
-    reads_code,
+    LOCK_FILE, Module, Reads, RootDir, Workspace, call_source, configuration_stem, file_name, is_local_source,
+    local_folder, reads_code,
 };
 
 /// How the files end that belong to the nearest root above them, even before anything reads them.
@@ -38,7 +38,7 @@ impl Coverage<'_> {
         let (module_dirs, governed_dirs, has_other_files) = Default::default();
         let mut coverage = Coverage { workspace, module_dirs, governed_dirs, files, has_other_files };
         for file in named {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let name = file_name(file);
             let is_configuration = configuration_stem(&name).is_some() || name == LOCK_FILE;
             if is_configuration {
                 coverage.module_dirs.extend(file.parent());

@@ -26,8 +26,8 @@ pub(super) fn load(files: &Files, dir: &Path, working_dir: &Path) -> Result<Vec<
         let name = shown(&path);
         if kind == FileKind::Folder {
             let entries = files.entries(&path).map_err(|error| unreadable(Path::new(&name), &error))?;
-            let visible = entries.into_iter().rev().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
-            pending.extend(visible.map(|(name, kind)| (path.join(name), kind)));
+            let visible = entries.iter().rev().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
+            pending.extend(visible.map(|(name, kind)| (path.join(name), *kind)));
         } else if path.extension().is_some_and(|extension| extension == "hcl") {
             let file = files.read(&path).map_err(|error| unreadable(Path::new(&name), &error))?;
             texts.push((name, file.text.to_string()));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Settings;
 use crate::config;
 use crate::estate;
-use crate::workspace::{LOCK_FILE, Workspace, configuration_stem, variable_file_stem};
+use crate::workspace::{LOCK_FILE, Workspace, configuration_stem, file_name, variable_file_stem};
 
 /// `None` for all. The workspace is walked, and nothing in it is parsed yet.
 pub(super) fn of(settings: &Settings, workspace: &Workspace) -> Option<FxHashSet<PathBuf>> {
@@ -47,7 +47,7 @@ pub(super) fn of(settings: &Settings, workspace: &Workspace) -> Option<FxHashSet
     {
         return None;
     }
-    let callers = workspace.callers();
+    let (callers, _) = rayon::join(|| workspace.callers(), || estate::read_scripts(workspace));
     dirs.extend(callers.in_doubt.iter().cloned());
     if named_inputs.iter().any(|path| targets.files.iter().any(|file| file == path)) {
         dirs.extend(callers.naming_variable_files.iter().cloned());
@@ -67,6 +67,6 @@ fn is_input(name: &str) -> bool {
 fn named_variable_files(workspace: &Workspace) -> Vec<&Path> {
     let is_variable_file = |name: &str| variable_file_stem(name).is_some();
     let named = workspace.targets.files.iter().map(PathBuf::as_path);
-    let named = named.filter(|path| is_variable_file(&path.file_name().unwrap_or_default().to_string_lossy()));
+    let named = named.filter(|path| is_variable_file(&file_name(path)));
     workspace.files_named(is_variable_file).filter(|path| workspace.is_target(path)).chain(named).collect()
 }

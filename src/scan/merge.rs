@@ -48,14 +48,18 @@ pub(super) fn arrange(workspace: &Workspace, findings: &mut [Finding]) {
 
 /// Leaves one of the arranged findings for each rule, place, check, message and help, with the instances of all.
 pub(super) fn merge(findings: Vec<Finding>) -> Vec<Finding> {
-    let mut merged = Vec::new();
+    let mut merged = Vec::with_capacity(findings.len());
     let mut findings = findings.into_iter().peekable();
     while let Some(first) = findings.next() {
         let (span, fingerprint) = (first.span, first.fingerprint.clone());
-        let others = std::iter::from_fn(|| findings.next_if(|it| it.span == span && it.fingerprint == fingerprint));
-        let start = merged.len();
+        let is_there = |it: &Finding| it.span == span && it.fingerprint == fingerprint;
+        let (start, is_alone) = (merged.len(), !findings.peek().is_some_and(is_there));
         let (mut indexes, mut worst) = (FxHashMap::default(), FxHashMap::default());
-        for finding in std::iter::once(first).chain(others) {
+        for finding in std::iter::once(first).chain(std::iter::from_fn(|| findings.next_if(is_there))) {
+            if is_alone {
+                merged.push(finding);
+                break;
+            }
             // A plan that shows what its sources only warn of has found the same fault.
             let fault =
                 (finding.check, finding.deployments.clone(), finding.addresses.clone(), finding.subjects.clone());

@@ -153,7 +153,7 @@ impl<'a> Policy<'a> {
 
     /// The configuration that governs the file or folder at `path`. A faulty one has ended the run before.
     fn config_of(&self, path: &Path) -> Option<Arc<Config>> {
-        self.configs.of(if path.is_dir() { path } else { path.parent()? }).ok()?
+        self.configs.of(if self.files.is_folder(path) { path } else { path.parent()? }).ok()?
     }
 
     pub fn excludes(&self, path: &Path) -> bool {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::RunError;
 use super::settings::{Given, Settings};
 use crate::spelling::did_you_mean;
-use crate::workspace::{Assignment, Inputs, ReadError, Targets, Workspace};
+use crate::workspace::{Assignment, Inputs, ReadError, Targets, Workspace, file_name};
 
 pub(super) const STANDARD_INPUT: &str = "-";
 
@@ -108,6 +108,6 @@ pub(super) fn is_plan(settings: &Settings, given: &Path) -> bool {
 
 /// Whether a file is named as sources, variables, settings, templates and scripts are.
 pub(crate) fn is_source_name(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(path);
     SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

@@ -5,33 +5,37 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 use smol_str::SmolStr;
 
 use super::anchor::anchor;
 use crate::finding::Finding;
-use crate::span::FileId;
 use crate::workspace::{Files, relative};
+
+/// Fewer places than this are not worth handing to another thread.
+const PLACES_PER_TASK: usize = 128;
 
 /// `places` are the findings of each rule and place, in order. `base` is the folder that paths start from.
 pub(crate) fn assign_fingerprints<'a>(files: &Files, base: &Path, places: impl Iterator<Item = &'a mut [Finding]>) {
-    let mut paths: FxHashMap<FileId, String> = FxHashMap::default();
-    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
-    for findings in places {
+    let name = |findings: &'a mut [Finding]| {
         let first = &findings[0];
-        let Some(file) = files.get(first.span.file) else { continue };
-        let path = paths.entry(file.id).or_insert_with(|| relative(&file.path, base));
+        let file = files.get(first.span.file)?;
         let anchor = match file.is_withheld() {
             true => first.addresses.first().map(ToString::to_string).unwrap_or_default(),
             false => anchor(&file, first.span).names.join("\0"),
         };
-        let name = format!("{}\0{path}\0{anchor}", super::former::first_id(first));
-        let occurrence = seen.entry(name.clone()).and_modify(|count| *count += 1).or_default();
-        let fingerprint = digest(&format!("{name}\0{occurrence}"));
-        let former = first.rule.former_ids.iter().map(|id| digest(&format!("{id}\0{path}\0{anchor}\0{occurrence}")));
-        let former: Vec<SmolStr> = former.collect();
-        for finding in findings {
+        Some((super::former::first_id(first), [&relative(&file.path, base), "\0", &anchor].concat(), findings))
+    };
+    let places: Vec<&mut [Finding]> = places.collect();
+    let mut named: Vec<_> = places.into_par_iter().with_min_len(PLACES_PER_TASK).filter_map(name).collect();
+    let mut seen: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+    for (id, place, findings) in &mut named {
+        let occurrence = seen.entry((id, place)).and_modify(|count| *count += 1).or_default();
+        let under = |id: &str| digest(&format!("{id}\0{place}\0{occurrence}"));
+        let (fingerprint, former) = (under(id), Vec::from_iter(findings[0].rule.former_ids.iter().map(|id| under(id))));
+        for finding in findings.iter_mut() {
             (finding.fingerprint, finding.former_fingerprints) = (fingerprint.clone(), former.clone());
         }
     }
@@ -43,5 +47,6 @@ pub(crate) fn further_fingerprint(of_place: &str, number: usize) -> SmolStr {
 }
 
 fn digest(text: &str) -> SmolStr {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect::<String>().into()
+    let start = Sha256::digest(text)[..16].iter().fold(0, |number, &byte| number << 8 | u128::from(byte));
+    format!("{start:032x}").into()
 }

@@ -12,7 +12,7 @@ use super::anchor::anchor;
 use crate::finding::Finding;
 use crate::secrets::Mask;
 use crate::span::Span;
-use crate::workspace::{Files, configuration_stem, relative};
+use crate::workspace::{Files, configuration_stem, file_name, relative};
 
 /// One fault of one instance. What does not apply is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -72,7 +72,7 @@ impl Identifier<'_> {
         if let Some(block) = anchor.block.filter(|block| finding.holders.first() == Some(&block.header)) {
             return anchor.names[1 + block.labels.len()..].join(".");
         }
-        let is_in_module = configuration_stem(&file.path.file_name().unwrap_or_default().to_string_lossy()).is_some();
+        let is_in_module = configuration_stem(&file_name(&file.path)).is_some();
         let holder = file.path.parent().filter(|_| is_in_module && anchor.block.is_some()).unwrap_or(&file.path);
         format!("{}:{}", relative(holder, self.base), anchor.names.join("."))
     }

@@ -3,7 +3,12 @@
 //! Encodings come from the providers' schemas and from cloud-init's data sources; limits from the
 //! providers' validators and the clouds' API descriptions. `docs/cloud-init.md` lists them.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::model::Resource;
+use crate::workspace::Mode;
 
 /// Who reads the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -209,7 +214,9 @@ const fn distinct_types() -> ([&'static str; 64], usize) {
 
 /// Whether the table has an attribute of this resource's type.
 pub(crate) fn takes_user_data(resource: &Resource) -> bool {
-    RESOURCE_TYPES.iter().any(|kind| resource.is(kind))
+    static TYPES: LazyLock<FxHashSet<(Mode, &str)>> =
+        LazyLock::new(|| RESOURCE_TYPES.iter().copied().map(Mode::split).collect());
+    TYPES.contains(&(resource.mode, resource.kind.as_str()))
 }
 
 /// Whether the attribute at `path`, which leaves out block indexes, carries user-data.

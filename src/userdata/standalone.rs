@@ -9,7 +9,7 @@ use super::{Document, Format, Role, Text};
 use crate::span::{FileId, Span};
 use crate::unchecked::{Unchecked, UncheckedKind};
 use crate::value::{Cause, Flags, Piece, Value};
-use crate::workspace::{ReadError, SourceFile, Workspace, decode};
+use crate::workspace::{ReadError, SourceFile, Workspace, decode, file_name};
 
 /// Enough for a header that follows a few lines of comments.
 const PEEKED_BYTES: u64 = 1024;
@@ -43,7 +43,7 @@ pub(crate) fn standalone_documents(
 }
 
 fn is_named_as_user_data(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase().replace(['-', '_'], "");
+    let name = file_name(path).to_ascii_lowercase().replace(['-', '_'], "");
     ["userdata", "cloudconfig", "cloudinit"].iter().any(|word| name.contains(word))
 }
 

@@ -46,6 +46,10 @@ impl Text {
         &self.flat.text
     }
 
+    pub(super) fn flat(&self) -> &FlatText {
+        &self.flat
+    }
+
     /// Each piece with the bytes that it fills.
     pub fn segments(&self) -> impl Iterator<Item = (Range<usize>, &Piece)> {
         self.flat.segments()

@@ -17,7 +17,6 @@ pub(crate) fn unreadable_backend_file(why: impl Display) -> String {
 impl Workspace {
     /// Those in the root's folder, and in a direct subfolder that holds no module, sorted.
     pub fn backend_files(&self, root: &Module) -> Vec<PathBuf> {
-        let name_of = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut found = Vec::new();
         for name in root.listing.iter().filter(|name| configuration_stem(name).is_none() && *name != ".terraform") {
             let path = root.dir.join(name);
@@ -25,9 +24,10 @@ impl Workspace {
                 found.push(path);
                 continue;
             }
-            let inside = self.files.list(&path);
-            if inside.iter().all(|file| configuration_stem(&name_of(file)).is_none()) {
-                found.extend(inside.into_iter().filter(|file| is_backend_file(&name_of(file))));
+            let inside = self.files.list_named(&path, is_backend_file);
+            if !inside.is_empty() && self.files.list_named(&path, |name| configuration_stem(name).is_some()).is_empty()
+            {
+                found.extend(inside);
             }
         }
         found

@@ -36,11 +36,11 @@ impl Callers {
         let mut callers = Callers::default();
         let walked = listing.modules.par_iter();
         let mut pending: Vec<(PathBuf, Uses)> =
-            walked.map(|(dir, sources)| (dir.clone(), uses(files, dir, sources, listing.has_links))).collect();
+            walked.map(|(dir, sources)| (dir.into(), uses(files, dir.as_ref(), sources, listing.has_links))).collect();
         while let Some((dir, used)) = pending.pop() {
             for callee in used.folders {
                 // A folder that the walk left out may still stand between two others.
-                if !callers.of.contains_key(&callee) && !listing.modules.contains_key(&callee) {
+                if !callers.of.contains_key(&callee) && !listing.modules.contains_key(callee.as_os_str()) {
                     let sources = Listing::sources_in(files, &callee);
                     pending.push((callee.clone(), uses(files, &callee, &sources, true)));
                 }

@@ -9,7 +9,9 @@ use std::{fmt, result};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::disk::{Disk, Entries};
 use super::overlay::{FileKind, Overlay};
+use super::paths::{is_spelled_under, is_under, split_name};
 use super::source::{self, SourceFile};
 use super::store::{Store, reading, writing};
 use crate::limits;
@@ -58,11 +60,11 @@ pub(crate) struct Files {
     boundaries: Vec<PathBuf>,
     /// The fetched packages that some source names. They may be read too.
     admitted: RwLock<Vec<PathBuf>>,
-    overlay: Overlay,
+    disk: Disk,
     store: Store,
     /// The files that are not as they are on disk, or that are only named. They leave the store with this view.
     own: RwLock<Own>,
-    /// The resolved paths that have been seen to be folders, and so no links.
+    /// The folders that a path has been followed to, so that no link lies on the way to them.
     folders: RwLock<FxHashSet<OsString>>,
 }
 
@@ -89,7 +91,7 @@ impl Files {
         Files {
             boundaries,
             admitted: RwLock::default(),
-            overlay,
+            disk: Disk::new(overlay),
             store,
             own: RwLock::default(),
             folders: RwLock::default(),
@@ -107,7 +109,7 @@ impl Files {
     }
 
     pub fn is_inside(&self, resolved: &Path) -> bool {
-        let holds = |boundary: &PathBuf| is_spelled_under(resolved, boundary) || resolved.starts_with(boundary);
+        let holds = |boundary: &PathBuf| is_under(resolved, boundary);
         self.boundaries.iter().any(holds) || reading(&self.admitted).iter().any(holds)
     }
 
@@ -118,7 +120,7 @@ impl Files {
     /// Follows the symlinks of an absolute path that the scanned tree gave.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let mut end = PathBuf::with_capacity(path.as_os_str().len());
-        self.follow(&mut end, path, &mut Vec::new())?;
+        self.follow_from_top(&mut end, path, &mut Vec::new())?;
         // Only elsewhere can the disk spell a name in another case than the path does.
         let resolved = if cfg!(target_os = "linux") { end } else { self.as_the_disk_spells(&end)? };
         if !self.is_inside(&resolved) {
@@ -135,8 +137,18 @@ impl Files {
     pub fn trace(&self, path: &Path) -> (Vec<PathBuf>, PathBuf) {
         let (mut links, mut end) = (Vec::new(), PathBuf::new());
         // The way is wanted as far as it goes.
-        let _ = self.follow(&mut end, path, &mut links);
+        let _ = self.follow_from_top(&mut end, path, &mut links);
         (links, end)
+    }
+
+    fn follow_from_top(&self, at: &mut PathBuf, path: &Path, links: &mut Vec<PathBuf>) -> Result<()> {
+        match split_name(path).filter(|(folder, _)| reading(&self.folders).contains(folder.as_os_str())) {
+            Some((folder, name)) => {
+                at.extend([folder, name.as_ref()]);
+                self.step(at, links)
+            }
+            None => self.follow(at, path, links),
+        }
     }
 
     /// Moves `at` along `path`, and stops looking at the first step that fails. Even `../elsewhere/../repository`,
@@ -164,7 +176,7 @@ impl Files {
             let leads_to_package = reading(&self.admitted).iter().any(|package| package.starts_with(&at));
             return if leads_to_package { Ok(()) } else { Err(ReadError::Outside) };
         }
-        let kind = self.overlay.kind(at)?;
+        let kind = self.disk.kind(at)?;
         if kind == FileKind::Folder {
             writing(&self.folders).insert(at.as_os_str().to_owned());
         }
@@ -175,13 +187,13 @@ impl Files {
         if links.len() > limits::SYMLINKS {
             return Err(ReadError::Other("its symbolic links form a loop".into()));
         }
-        let target = self.overlay.link_target(at)?;
+        let target = self.disk.link_target(at)?;
         at.pop();
         self.follow(at, &target, links)
     }
 
     fn as_the_disk_spells(&self, path: &Path) -> Result<PathBuf> {
-        Ok(if self.overlay.covers(path) { path.to_owned() } else { path.canonicalize()? })
+        Ok(if self.disk.overlay.covers(path) { path.to_owned() } else { path.canonicalize()? })
     }
 
     /// Whether `path` is a regular file, or a link to one in the repository.
@@ -195,19 +207,19 @@ impl Files {
     }
 
     fn kind_of_target(&self, path: &Path) -> Option<FileKind> {
-        self.overlay.kind(&self.resolve(path).ok()?).ok()
+        self.disk.kind(&self.resolve(path).ok()?).ok()
     }
 
     /// The names in a folder that is already resolved and allowed, sorted.
-    pub fn entries(&self, resolved: &Path) -> Result<Vec<(OsString, FileKind)>> {
-        Ok(self.overlay.entries(resolved)?)
+    pub fn entries(&self, resolved: &Path) -> Result<Entries> {
+        Ok(self.disk.entries(resolved)?)
     }
 
     /// Reads the file at an absolute path that the scanned tree gave.
     pub fn read(&self, path: &Path) -> Result<Arc<SourceFile>> {
         match self.cached(path) {
             // An overlay may have put a link in the way.
-            Some(file) if self.is_inside(path) && self.overlay.0.is_empty() => Ok(file),
+            Some(file) if self.is_inside(path) && self.disk.overlay.0.is_empty() => Ok(file),
             _ => self.load(&self.resolve(path)?),
         }
     }
@@ -217,9 +229,17 @@ impl Files {
         self.content(&self.resolve(path)?)
     }
 
+    /// Whether a file that the walk found holds `text`. It is not kept, and one that cannot be read holds nothing.
+    pub fn holds(&self, path: &Path, text: &str) -> bool {
+        match self.cached(path) {
+            Some(file) => file.text.contains(text),
+            None => self.read_bytes(path).is_ok_and(|bytes| source::decode(bytes).0.contains(text)),
+        }
+    }
+
     /// The first `length` bytes of a file that the walk found, to tell what it is without keeping it.
     pub fn peek(&self, path: &Path, length: u64) -> Result<Vec<u8>> {
-        let file = match self.is_inside(path) && self.overlay.kind(path)? == FileKind::File {
+        let file = match self.is_inside(path) && self.disk.kind(path)? == FileKind::File {
             true => self.open(path, true)?,
             false => self.open(&self.resolve(path)?, false)?,
         };
@@ -230,8 +250,14 @@ impl Files {
 
     /// What a folder of the scanned tree holds, sorted; nothing if it cannot be read.
     pub fn list(&self, dir: &Path) -> Vec<PathBuf> {
-        let entries = self.resolve(dir).and_then(|resolved| self.entries(&resolved));
-        entries.into_iter().flatten().map(|(name, _)| dir.join(name)).collect()
+        self.list_named(dir, |_| true)
+    }
+
+    /// Those of [`Files::list`] whose name passes `test`.
+    pub fn list_named(&self, dir: &Path, test: fn(&str) -> bool) -> Vec<PathBuf> {
+        let folder = self.resolve(dir).ok().filter(|it| self.disk.kind(it).is_ok_and(|kind| kind == FileKind::Folder));
+        let entries = folder.and_then(|folder| self.entries(&folder).ok()).unwrap_or_default();
+        entries.iter().filter(|(name, _)| test(&name.to_string_lossy())).map(|(name, _)| dir.join(name)).collect()
     }
 
     /// Reads a file that the user named, wherever it is.
@@ -246,7 +272,8 @@ impl Files {
     }
 
     fn content(&self, resolved: &Path) -> Result<Vec<u8>> {
-        let (file, size) = self.overlay.open(resolved)?.ok_or(ReadError::NotAFile)?;
+        let is_regular = self.disk.kind(resolved).is_ok_and(|kind| kind == FileKind::File);
+        let (file, size) = self.disk.overlay.open(resolved, is_regular)?.ok_or(ReadError::NotAFile)?;
         if size > limits::FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
@@ -265,9 +292,9 @@ impl Files {
 
     /// With `is_regular` the caller has just seen that it is a regular file, which saves asking.
     fn open(&self, resolved: &Path, is_regular: bool) -> Result<Box<dyn Read + '_>> {
-        match is_regular && !self.overlay.covers(resolved) {
+        match is_regular && !self.disk.overlay.covers(resolved) {
             true => Ok(Box::new(std::fs::File::open(resolved)?)),
-            false => Ok(self.overlay.open(resolved)?.ok_or(ReadError::NotAFile)?.0),
+            false => Ok(self.disk.overlay.open(resolved, false)?.ok_or(ReadError::NotAFile)?.0),
         }
     }
 
@@ -276,7 +303,7 @@ impl Files {
     }
 
     fn cached(&self, resolved: &Path) -> Option<Arc<SourceFile>> {
-        match self.overlay.0.contains_key(resolved) {
+        match self.disk.overlay.0.contains_key(resolved) {
             true => reading(&self.own).replaced.get(resolved).cloned(),
             false => self.store.at(resolved),
         }
@@ -291,61 +318,10 @@ impl Files {
         let stamp = self.store.stamp(resolved);
         let (text, encoding) = source::decode(self.content(resolved)?);
         let make = |id| SourceFile::new(id, resolved.to_owned(), text, encoding);
-        if self.overlay.0.contains_key(resolved) {
+        if self.disk.overlay.0.contains_key(resolved) {
             let add = || self.store.add(make);
             return Ok(writing(&self.own).replaced.entry(resolved.to_owned()).or_insert_with(add).clone());
         }
         Ok(self.store.keep(resolved, stamp, make))
-    }
-}
-
-/// [`Path::starts_with`] for paths without `.` or repeated separators, and many times as fast.
-fn is_spelled_under(path: &Path, folder: &Path) -> bool {
-    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
-    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
-    path.strip_prefix(folder)
-        .is_some_and(|rest| rest.first().is_none_or(is_separator) || folder.last().is_some_and(is_separator))
-}
-
-/// Removes `.` and `..` from a path without looking at the disk.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
-            Component::ParentDir if normal.has_root() => {}
-            other => normal.push(other),
-        }
-    }
-    normal
-}
-
-/// The way from the folder `base` to `path`, with `/` between its parts. Both are absolute.
-pub(crate) fn relative(path: &Path, base: &Path) -> String {
-    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| "..".into());
-    let parts: Vec<_> =
-        up.chain(path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect();
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folder_holds_only_what_goes_on_after_a_separator() {
-        let is_under = |path: &str, folder: &str| is_spelled_under(Path::new(path), Path::new(folder));
-        assert!(is_under("/a/b", "/a") && is_under("/a", "/a") && is_under("/a", "/"));
-        assert!(!is_under("/ab", "/a") && !is_under("/a", "/a/b"));
-    }
-
-    #[test]
-    fn paths_are_normalized_and_related_without_the_disk() {
-        assert_eq!(normalize(Path::new("/a/./b/../../../c")), Path::new("/c"));
-        assert_eq!(normalize(Path::new("../a/../../b")), Path::new("../../b"));
-        assert_eq!(relative(Path::new("/a/m/x.tf"), Path::new("/a/live")), "../m/x.tf");
-        assert_eq!(relative(Path::new("/a"), Path::new("/a")), ".");
     }
 }

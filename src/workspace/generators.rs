@@ -30,7 +30,7 @@ const TEMPLATE_ENDINGS: [&str; 14] = [
 
 /// The generator files of each folder that was asked about.
 #[derive(Default)]
-struct Listings(Mutex<FxHashMap<PathBuf, Arc<[PathBuf]>>>);
+struct Listings(Mutex<FxHashMap<OsString, Arc<[PathBuf]>>>);
 
 /// For each folder that was asked about, the lines of its `.gitignore` that may be about configuration files.
 #[derive(Default)]
@@ -133,15 +133,12 @@ impl Workspace {
     }
 
     fn generators_above(&self, dir: &Path) -> Vec<PathBuf> {
-        let list = |dir: &Path| {
-            let is_wanted = |path: &PathBuf| path.file_name().is_some_and(|name| is_generator(&name.to_string_lossy()));
-            self.files.list(dir).into_iter().filter(is_wanted).collect()
-        };
+        let list = |dir: &Path| self.files.list_named(dir, is_generator).into();
         let listings = self.memo.get(Listings::default);
         let mut listings = listings.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut found = Vec::new();
         for dir in dir.ancestors().take_while(|dir| self.files.is_inside(dir)) {
-            found.extend_from_slice(listings.entry(dir.to_owned()).or_insert_with(|| list(dir)));
+            found.extend_from_slice(listings.entry(dir.into()).or_insert_with(|| list(dir)));
         }
         found
     }
@@ -171,14 +168,14 @@ impl Workspace {
         let read = |dir: &Path| {
             let file = self.files.read(&dir.join(".gitignore"));
             let lines = file.iter().flat_map(|file| file.text.lines()).map(str::trim);
-            lines.filter(|line| line.contains(".tf") || line.contains(".tofu")).map(str::to_owned).collect()
+            lines.filter(|line| is_about_configuration(line)).map(str::to_owned).collect()
         };
         let known = self.memo.get(IgnoredConfiguration::default);
         let mut known = known.0.lock().unwrap_or_else(PoisonError::into_inner);
         module.dir.ancestors().any(|dir| {
-            let below = module.dir.strip_prefix(dir).unwrap_or(dir);
+            let below = || module.dir.strip_prefix(dir).unwrap_or(dir);
             let patterns = known.entry(dir.into()).or_insert_with(|| read(dir));
-            patterns.iter().any(|pattern| hides_configuration(pattern, below, module))
+            patterns.iter().any(|pattern| hides_configuration(pattern, below(), module))
         })
     }
 }
@@ -208,12 +205,16 @@ fn target_of(source: &Expr, dir: &Path) -> Target {
     }
 }
 
-/// Whether `pattern` covers a configuration file that is missing from `module`, which lies at `below`.
 /// Override files do not count: nearly every repository ignores them, and they declare nothing new.
+fn is_about_configuration(pattern: &str) -> bool {
+    let stem = pattern.rsplit('/').next().and_then(configuration_stem);
+    stem.is_some_and(|stem| !overrides::is_override(stem)) && !pattern.starts_with(['#', '!'])
+}
+
+/// Whether such a `pattern` covers a file that is missing from `module`, which lies at `below`.
 fn hides_configuration(pattern: &str, below: &Path, module: &Module) -> bool {
     let (folder, name) = pattern.rsplit_once('/').map_or((None, pattern), |(folder, name)| (Some(folder), name));
-    let is_configuration = configuration_stem(name).is_some_and(|stem| !overrides::is_override(stem));
-    if !is_configuration || pattern.starts_with(['#', '!']) || module.has_file(name) {
+    if module.has_file(name) {
         return false;
     }
     folder.is_none_or(|folder| {

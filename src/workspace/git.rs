@@ -3,6 +3,7 @@
 //! Git itself is never run: a repository's configuration can make it start other programs. The user's
 //! global ignore file is left out, so that every machine gives the same answer.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,38 +11,61 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rustc_hash::FxHashMap;
 
 use super::git_index::{Index, read_git_file};
+use super::paths::file_name;
 use super::{SourceFile, Workspace, configuration_stem, relative, repository_of};
 use crate::span::Span;
 
 #[derive(Default)]
 pub(super) struct Git {
+    /// Each folder that was asked about, if it is the top of a work tree.
+    tops: Cache<Arc<Path>>,
     /// By the top of the work tree; `None` if the index cannot be read.
-    indexes: Cache<Index>,
+    indexes: Cache<Arc<Index>>,
     /// By folder.
-    ignore_files: Cache<(Gitignore, Arc<SourceFile>)>,
+    ignore_files: Cache<Arc<IgnoreFile>>,
+    /// By folder, the pattern that covers it.
+    ignored_folders: Cache<Span>,
 }
 
-type Cache<T> = Mutex<FxHashMap<PathBuf, Option<Arc<T>>>>;
+struct IgnoreFile {
+    patterns: Gitignore,
+    /// The last line with each text.
+    lines: FxHashMap<String, Span>,
+}
 
-fn cached<T>(cache: &Cache<T>, key: &Path, load: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
+type Cache<T> = Mutex<FxHashMap<OsString, Option<T>>>;
+
+fn cached<T: Clone>(cache: &Cache<T>, key: &Path, load: impl FnOnce() -> Option<T>) -> Option<T> {
     let mut cache = cache.lock().unwrap_or_else(PoisonError::into_inner);
-    cache.entry(key.to_owned()).or_insert_with(|| load().map(Arc::new)).clone()
+    match cache.get(key.as_os_str()) {
+        Some(known) => known.clone(),
+        None => cache.entry(key.into()).or_insert(load()).clone(),
+    }
 }
 
 impl Workspace {
     /// Whether git tracks the file. `None` outside a work tree, or if its index cannot be read.
     pub fn is_tracked(&self, path: &Path) -> Option<bool> {
-        let top = repository_of(path)?;
-        let index = cached(&self.git.indexes, top, || Index::read(&git_dir(top)?))?;
-        Some(index.contains(&relative(path, top)))
+        let top = self.repository_around(path.parent()?)?;
+        Some(self.index(&top)?.contains(&relative(path, &top)))
+    }
+
+    /// The top of the git work tree that holds `folder`.
+    pub fn repository_around(&self, folder: &Path) -> Option<Arc<Path>> {
+        let own = |dir| cached(&self.git.tops, dir, || dir.join(".git").exists().then(|| dir.into()));
+        folder.ancestors().find_map(own)
+    }
+
+    fn index(&self, top: &Path) -> Option<Arc<Index>> {
+        cached(&self.git.indexes, top, || Index::read(&git_dir(top)?).map(Arc::new))
     }
 
     /// The tracked file that best stands for `folder`: a configuration file, as near to it as there is one.
     pub fn tracked_file_near(&self, folder: &Path) -> Option<PathBuf> {
         let top = self.repository.as_deref()?;
-        let index = cached(&self.git.indexes, top, || Index::read(&git_dir(top)?))?;
+        let index = self.index(top)?;
         let remoteness = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = file_name(path);
             let steps = relative(path, folder).split('/').count();
             (configuration_stem(&name).is_none(), steps, name != "main.tf", path.clone())
         };
@@ -52,10 +76,14 @@ impl Workspace {
     /// Outside a work tree, the files from the scanned folder down count.
     pub fn ignoring_pattern(&self, path: &Path, is_dir: bool) -> Option<Span> {
         let scanned = || self.folders.iter().map(PathBuf::as_path).find(|folder| path.starts_with(folder));
-        let top = repository_of(path).or_else(scanned)?;
+        let repository = self.repository_around(if is_dir { path } else { path.parent()? });
+        let top = repository.as_deref().or_else(scanned)?;
         let levels: Vec<&Path> = path.ancestors().take_while(|level| *level != top).collect();
         // Git does not look into an ignored folder, so nothing in one can be included again.
-        levels.into_iter().rev().find_map(|level| self.own_pattern(top, level, is_dir || level != path))
+        levels.into_iter().enumerate().rev().find_map(|(steps_up, level)| match is_dir || steps_up > 0 {
+            true => cached(&self.git.ignored_folders, level, || self.own_pattern(top, level, true)),
+            false => self.own_pattern(top, level, false),
+        })
     }
 
     /// Whether the file stays out of the repository: git ignores it and does not track it.
@@ -66,19 +94,27 @@ impl Workspace {
     /// The nearest file that names `path` decides, and in it the last pattern.
     fn own_pattern(&self, top: &Path, path: &Path, is_dir: bool) -> Option<Span> {
         for dir in path.ancestors().skip(1).take_while(|dir| dir.starts_with(top)) {
-            let load = || {
-                let file = self.files.read(&dir.join(".gitignore")).ok()?;
-                Some((patterns(dir, &file.text)?, file))
-            };
-            let Some(loaded) = cached(&self.git.ignore_files, dir, load) else { continue };
-            let (patterns, file) = &*loaded;
-            let matched = patterns.matched(path, is_dir);
-            let Some(glob) = matched.inner() else { continue };
-            let is_written = |&line: &usize| file.line(line).trim_end() == glob.original().trim_end();
-            let line = file.line_range((1..=file.line_count()).rfind(is_written).unwrap_or(1));
-            return matched.is_ignore().then(|| Span::new(file.id, line.start, line.end));
+            let load = || IgnoreFile::read(dir, &*self.files.read(&dir.join(".gitignore")).ok()?).map(Arc::new);
+            let Some(file) = cached(&self.git.ignore_files, dir, load) else { continue };
+            let matched = file.patterns.matched(path, is_dir);
+            if let Some(glob) = matched.inner() {
+                return file.lines.get(glob.original().trim_end()).copied().filter(|_| matched.is_ignore());
+            }
         }
         None
+    }
+}
+
+impl IgnoreFile {
+    fn read(dir: &Path, file: &SourceFile) -> Option<IgnoreFile> {
+        let line = |number: usize| {
+            let range = file.line_range(number);
+            (
+                file.line(number).trim_start_matches('\u{feff}').trim_end().to_owned(),
+                Span::new(file.id, range.start, range.end),
+            )
+        };
+        Some(IgnoreFile { patterns: patterns(dir, &file.text)?, lines: (1..=file.line_count()).map(line).collect() })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads a folder as a module, once however often it is called, and finds the module behind a call.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,10 +8,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::files::{Files, ReadError, normalize};
+use super::files::{Files, ReadError};
 use super::module::Module;
 use super::overlay::FileKind;
 use super::overrides::is_override;
+use super::paths::{file_name, normalize};
 use super::source::{SourceFile, TextEncoding};
 use crate::unchecked::{Unchecked, UncheckedKind};
 
@@ -31,29 +33,30 @@ pub(crate) fn local_folder(dir: &Path, source: &str) -> PathBuf {
 
 #[derive(Default)]
 pub(super) struct Loader {
-    modules: Mutex<FxHashMap<PathBuf, Arc<Module>>>,
-    /// What each local `source` led to, by its path before symlinks are followed.
-    resolved: Mutex<FxHashMap<PathBuf, Result<Arc<Module>, ReadError>>>,
+    modules: Mutex<FxHashMap<OsString, Arc<Module>>>,
+    /// What each local `source` led to, by the caller's folder and that source.
+    resolved: Mutex<FxHashMap<OsString, Result<Arc<Module>, ReadError>>>,
 }
 
 impl Loader {
     /// `dir` is resolved and allowed.
     pub fn load(&self, files: &Files, dir: &Path) -> Arc<Module> {
         let modules = || self.modules.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(module) = modules().get(dir) {
+        if let Some(module) = modules().get(dir.as_os_str()) {
             return module.clone();
         }
         let module = Arc::new(read_module(files, dir));
-        modules().entry(dir.to_owned()).or_insert(module).clone()
+        modules().entry(dir.into()).or_insert(module).clone()
     }
 
     /// The module at a local `source`. It may lie outside the repository, unless a symlink leads there.
     pub fn load_local(&self, files: &Files, caller: &Module, source: &str) -> Result<Arc<Module>, ReadError> {
-        let written = local_folder(&caller.dir, source);
+        let key = caller.dir.join(source).into_os_string();
         let resolved = || self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = resolved().get(&written) {
+        if let Some(found) = resolved().get(&key) {
             return found.clone();
         }
+        let written = local_folder(&caller.dir, source);
         let dir = match files.resolve(&written) {
             Err(ReadError::Outside)
                 if !caller.is_installed && written.canonicalize().is_ok_and(|dir| dir == written) =>
@@ -63,7 +66,7 @@ impl Loader {
             other => other,
         };
         let found = dir.and_then(|dir| self.load_called(files, &dir));
-        resolved().insert(written, found.clone());
+        resolved().insert(key, found.clone());
         found
     }
 
@@ -81,14 +84,15 @@ fn read_module(files: &Files, dir: &Path) -> Module {
     module.dir = dir.to_owned();
     module.is_installed = super::source::is_installed(dir);
     let entries = match files.entries(dir) {
-        Ok(entries) => entries.into_iter(),
+        Ok(entries) => entries,
         Err(error) => {
             let reason = format!("cannot read the folder: {error}");
             module.unchecked.push(Unchecked::new(UncheckedKind::Unreadable, files.name(dir), reason));
             return module;
         }
     };
-    let mut entries: Vec<_> = entries.map(|(name, kind)| (name.to_string_lossy().into_owned(), name, kind)).collect();
+    let mut entries: Vec<_> =
+        entries.iter().map(|(name, kind)| (name.to_string_lossy().into_owned(), name, *kind)).collect();
     entries.sort_by(|a, b| a.0.cmp(&b.0));
     module.listing = entries.iter().map(|(name, ..)| name.clone()).collect();
 
@@ -108,9 +112,7 @@ fn read_module(files: &Files, dir: &Path) -> Module {
         sources.par_iter().map(|(_, path, kind)| read(path, **kind == FileKind::Link)).collect();
     for ((is_override, path, _), file) in sources.iter().zip(loaded) {
         match file {
-            Ok(file) => {
-                add_file(&mut module, &path.file_name().unwrap_or_default().to_string_lossy(), file, *is_override)
-            }
+            Ok(file) => add_file(&mut module, &file_name(path), file, *is_override),
             Err(error) => module.unchecked.push(Unchecked::new(
                 UncheckedKind::Unreadable,
                 files.name(path),
@@ -127,9 +129,8 @@ fn read_module(files: &Files, dir: &Path) -> Module {
 
 /// OpenTofu reads `x.tofu` in place of `x.tf`, and `x.tofu.json` in place of `x.tf.json`.
 pub(super) fn is_hidden_by_tofu(module: &Module, name: &str) -> bool {
-    [(".tf", ".tofu"), (".tf.json", ".tofu.json")]
-        .iter()
-        .any(|(plain, tofu)| name.strip_suffix(plain).is_some_and(|stem| module.has_file(&format!("{stem}{tofu}"))))
+    let is_hidden = |plain, tofu| name.strip_suffix(plain).is_some_and(|stem| module.has_file(&[stem, tofu].concat()));
+    is_hidden(".tf", ".tofu") || is_hidden(".tf.json", ".tofu.json")
 }
 
 pub(super) fn add_file(module: &mut Module, name: &str, file: Arc<SourceFile>, is_override: bool) {

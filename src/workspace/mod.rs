@@ -8,6 +8,7 @@ mod cache;
 mod callers;
 mod composition;
 mod computed_source;
+mod disk;
 mod examples;
 mod files;
 #[cfg(any(test, fuzzing))]
@@ -20,10 +21,10 @@ mod indexing;
 mod inputs;
 mod installed;
 mod loader;
-mod memo;
 mod module;
 mod overlay;
 mod overrides;
+mod paths;
 mod providers;
 mod reads;
 mod remote;
@@ -47,7 +48,7 @@ pub(crate) use cache::{CacheDir, Record, Wanted, short_hash};
 pub(crate) use callers::reads_code;
 pub(crate) use composition::{Composition, Content};
 pub(crate) use examples::is_environment_word;
-pub(crate) use files::{Files, ReadError, normalize, relative};
+pub(crate) use files::{Files, ReadError};
 pub(crate) use git_program::{Git, os_string};
 pub(crate) use indexing::Indexing;
 pub(crate) use inputs::{Assignment, Environment, Inputs, automatic_var_files, variable_file_stem};
@@ -55,6 +56,7 @@ pub(crate) use installed::InstalledCall;
 pub(crate) use loader::{configuration_stem, is_local_source, local_folder};
 pub(crate) use module::{Mode, Module, Signature, Variable, alias, provider_address, provider_of};
 pub(crate) use overlay::{FileKind, Overlay, Replacement};
+pub(crate) use paths::{file_name, normalize, relative};
 pub(crate) use providers::{LockEntry, ProviderEntry, ProviderSource, WrittenConstraint};
 pub(crate) use reads::{Reader, Reads};
 pub(crate) use remote::{DEFAULT_REGISTRY, Package, RemoteSource, Unsupported, host_name, public_part};
@@ -65,6 +67,7 @@ pub(crate) use store::Store;
 pub(crate) use unit::Unit;
 pub(crate) use walk::{Exclude, is_skipped};
 
+use crate::memo::Memo;
 use crate::span::Span;
 use crate::unchecked::Unchecked;
 
@@ -105,7 +108,7 @@ pub(crate) struct Workspace {
     /// Every file under `folders` that is no configuration file, sorted. Only some are targets: see `is_target`.
     pub other_files: Vec<PathBuf>,
     pub unchecked: Vec<Unchecked>,
-    pub memo: memo::Memo,
+    pub memo: Memo,
     pub cache: cache::ModuleCache,
     listing: walk::Listing,
     loader: loader::Loader,
@@ -164,7 +167,7 @@ impl Workspace {
             other_files: std::mem::take(&mut listing.other_files),
             unchecked: std::mem::take(&mut listing.unchecked),
             listing,
-            memo: memo::Memo::default(),
+            memo: Memo::default(),
             loader: loader::Loader::default(),
             git: git::Git::default(),
         }
@@ -173,7 +176,8 @@ impl Workspace {
     /// Finds the roots among the modules in `focus`, which must hold the callers of each.
     pub fn parse(&mut self, focus: Option<FxHashSet<PathBuf>>) {
         self.focus = focus;
-        let dirs: Vec<&Path> = self.module_dirs().filter(|dir| self.is_in_focus(dir)).collect();
+        let mut dirs: Vec<&Path> = self.module_dirs().filter(|dir| self.is_in_focus(dir)).collect();
+        dirs.sort();
         let modules: Vec<Arc<Module>> = dirs.par_iter().map(|dir| self.module_at(dir)).collect();
         let given_variables = |file: &PathBuf| {
             self.module_around(file).map(Path::to_owned).into_iter().chain(self.targets.folders.iter().cloned())
@@ -182,14 +186,14 @@ impl Workspace {
         self.roots = self.find_roots(&modules, &with_variables);
     }
 
-    /// The walked folders that hold a configuration file, sorted.
+    /// The walked folders that hold a configuration file, sorted as text.
     pub fn module_dirs(&self) -> impl Iterator<Item = &Path> {
-        self.listing.modules.keys().map(PathBuf::as_path)
+        self.listing.modules.keys().map(Path::new)
     }
 
     /// The nearest of those above `path`.
     pub fn module_around<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        path.ancestors().find(|dir| self.listing.modules.contains_key(*dir))
+        path.ancestors().find(|dir| self.listing.modules.contains_key(dir.as_os_str()))
     }
 
     pub fn is_in_focus(&self, dir: &Path) -> bool {
@@ -198,7 +202,8 @@ impl Workspace {
 
     /// The configuration files that were not parsed for being out of focus. Each is read when it is reached.
     pub fn files_out_of_focus(&self) -> impl Iterator<Item = Arc<SourceFile>> {
-        let sources = self.listing.modules.iter().filter(|(dir, _)| !self.is_in_focus(dir)).flat_map(|(_, it)| it);
+        let sources =
+            self.listing.modules.iter().filter(|(dir, _)| !self.is_in_focus(dir.as_ref())).flat_map(|(_, it)| it);
         sources.filter_map(|(path, _)| self.files.read(path).ok())
     }
 
@@ -219,7 +224,7 @@ impl Workspace {
 
     /// Whether the user asked for `path`, by name or through a folder above it.
     pub fn is_target(&self, path: &Path) -> bool {
-        self.targets.folders.iter().any(|folder| path.starts_with(folder))
+        self.targets.folders.iter().any(|folder| paths::is_under(path, folder))
             || self.targets.files.binary_search_by(|file| file.as_path().cmp(path)).is_ok()
     }
 

@@ -94,8 +94,13 @@ impl Mode {
 
     /// Splits `data.x`, `provider.x` or `x` into the mode and the rest.
     pub fn split(text: &str) -> (Mode, &str) {
-        let prefixed = |mode: Mode| Some((mode, text.strip_prefix(mode.prefix())?));
-        [Mode::Data, Mode::Ephemeral, Mode::Provider].into_iter().find_map(prefixed).unwrap_or((Mode::Managed, text))
+        let mode = match text.as_bytes().first() {
+            Some(b'd') => Mode::Data,
+            Some(b'e') => Mode::Ephemeral,
+            Some(b'p') => Mode::Provider,
+            _ => return (Mode::Managed, text),
+        };
+        text.strip_prefix(mode.prefix()).map_or((Mode::Managed, text), |rest| (mode, rest))
     }
 }
 
@@ -271,7 +276,7 @@ pub(crate) fn alias(provider: &Block) -> Option<&str> {
 /// The local name and alias of the provider that a resource block uses.
 pub(crate) fn provider_of(resource: &Block) -> (&str, Option<&str>) {
     let kind = resource.label(0);
-    let implied = (kind.split_once('_').map_or(kind, |(first, _)| first), None);
+    let implied = (&kind[..kind.bytes().take_while(|&byte| byte != b'_').count()], None);
     resource.body.expr("provider").and_then(provider_address).unwrap_or(implied)
 }
 

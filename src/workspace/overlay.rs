@@ -100,14 +100,17 @@ impl Overlay {
     }
 
     /// The content of a regular file and its size; `None` for anything else, such as a pipe, which would never open.
-    pub(super) fn open(&self, path: &Path) -> io::Result<Option<(Box<dyn Read + '_>, u64)>> {
+    /// With `is_regular` the caller has seen that it is one.
+    pub(super) fn open(&self, path: &Path, is_regular: bool) -> io::Result<Option<(Box<dyn Read + '_>, u64)>> {
         match self.0.get(path) {
             Some(Replacement::File(bytes)) => Ok(Some((Box::new(&bytes[..]), bytes.len() as u64))),
             Some(Replacement::Absent) => Err(io::ErrorKind::NotFound.into()),
             _ if self.covers(path) => Ok(None),
+            _ if !is_regular && !fs::metadata(path)?.is_file() => Ok(None),
             _ => {
-                let metadata = fs::metadata(path)?;
-                Ok(if metadata.is_file() { Some((Box::new(File::open(path)?), metadata.len())) } else { None })
+                let file = File::open(path)?;
+                let size = file.metadata()?.len();
+                Ok(Some((Box::new(file), size)))
             }
         }
     }

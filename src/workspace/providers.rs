@@ -25,7 +25,7 @@ impl ProviderSource {
 
     /// Whether this is `address`, given as `namespace/type` in lower case.
     pub fn is(&self, address: &str) -> bool {
-        address.split_once('/') == Some((&self.namespace, &self.name))
+        address.strip_prefix(self.namespace.as_str()).and_then(|rest| rest.strip_prefix('/')) == Some(&self.name)
     }
 }
 

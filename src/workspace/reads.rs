@@ -1,5 +1,6 @@
 //! What one root has read or looked for, so that a change to any of it selects the root again.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,7 +12,7 @@ use super::source::SourceFile;
 
 /// Paths are absolute, and as they were asked for: they may be missing, or lead through links.
 #[derive(Default)]
-pub(crate) struct Reads(Mutex<FxHashSet<(PathBuf, Extent)>>);
+pub(crate) struct Reads(Mutex<FxHashSet<(OsString, Extent)>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Extent {
@@ -20,18 +21,18 @@ enum Extent {
 }
 
 impl Reads {
-    fn locked(&self) -> MutexGuard<'_, FxHashSet<(PathBuf, Extent)>> {
+    fn locked(&self) -> MutexGuard<'_, FxHashSet<(OsString, Extent)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The root depends on what is at `path`, or on there being nothing.
     pub fn note(&self, path: &Path) {
-        self.locked().insert((path.to_owned(), Extent::Itself));
+        self.locked().insert((path.into(), Extent::Itself));
     }
 
     /// The root depends on all that is under `folder`.
     pub fn note_folder(&self, folder: &Path) {
-        self.locked().insert((folder.to_owned(), Extent::WithAllBelow));
+        self.locked().insert((folder.into(), Extent::WithAllBelow));
     }
 
     /// The root depends on all that `other` does.
@@ -47,7 +48,7 @@ impl Reads {
             next.is_some_and(|next| next.starts_with(folder))
         };
         self.locked().iter().any(|(path, extent)| {
-            let (links, end) = files.trace(path);
+            let (links, end) = files.trace(path.as_ref());
             links.iter().chain([&end]).any(|step| step.ancestors().any(is_changed))
                 || (*extent == Extent::WithAllBelow && holds_change(&end))
         })
@@ -93,7 +94,7 @@ impl<'a> Reader<'a> {
         let top = self.files.resolve(folder)?;
         let (mut found, mut pending) = (Vec::new(), vec![(PathBuf::new(), depth)]);
         while let Some((below, depth)) = pending.pop() {
-            for (name, kind) in self.files.entries(&top.join(&below))?.into_iter().take_while(|_| visit()) {
+            for (name, kind) in self.files.entries(&top.join(&below))?.iter().take_while(|_| visit()) {
                 let path = below.join(name);
                 match kind {
                     FileKind::Folder if depth > 1 => pending.push((path, depth - 1)),

@@ -1,8 +1,11 @@
 //! The text of one file, parsed at most once, and the way from offsets to lines.
 
+use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use smol_str::SmolStr;
 
 use crate::span::{FileId, Span};
 use crate::syntax::{self, Document, Expr, Recovered, SyntaxError};
@@ -12,9 +15,10 @@ pub(crate) struct SourceFile {
     pub id: FileId,
     /// Absolute, with symlinks resolved.
     pub path: PathBuf,
-    /// The content, BOM included; empty if it is withheld.
-    pub text: String,
+    /// The content, BOM included; empty if it is withheld. The values that `file` gives share it.
+    pub text: SmolStr,
     is_withheld: bool,
+    is_installed: bool,
     pub encoding: TextEncoding,
     line_starts: OnceLock<Vec<u32>>,
     document: OnceLock<Result<Arc<Document>, SyntaxError>>,
@@ -38,7 +42,8 @@ pub(crate) const CACHE_FOLDER: &str = ".terravet-modules";
 
 /// Whether `path` is in somebody else's code, which a tool has put there.
 pub(super) fn is_installed(path: &Path) -> bool {
-    path.iter().any(|part| [".terraform", ".terragrunt-cache", CACHE_FOLDER].iter().any(|folder| part == *folder))
+    let is_tool_folder = |part: &OsStr| [".terraform", ".terragrunt-cache", CACHE_FOLDER].iter().any(|it| part == *it);
+    path.to_str().is_none_or(|it| it.contains(".terra")) && path.iter().any(is_tool_folder)
 }
 
 pub(crate) fn decode(bytes: Vec<u8>) -> (String, TextEncoding) {
@@ -64,7 +69,19 @@ pub(crate) fn decode(bytes: Vec<u8>) -> (String, TextEncoding) {
 impl SourceFile {
     pub fn new(id: FileId, path: PathBuf, text: String, encoding: TextEncoding) -> SourceFile {
         let (line_starts, document, recovered, template, decoded) = Default::default();
-        SourceFile { id, path, text, encoding, is_withheld: false, line_starts, document, recovered, template, decoded }
+        SourceFile {
+            is_installed: is_installed(&path),
+            id,
+            path,
+            text: text.into(),
+            encoding,
+            is_withheld: false,
+            line_starts,
+            document,
+            recovered,
+            template,
+            decoded,
+        }
     }
 
     /// A file that is only named, since its content is not read or must never be shown, such as a plan.
@@ -73,12 +90,12 @@ impl SourceFile {
     }
 
     pub fn is_installed(&self) -> bool {
-        is_installed(&self.path)
+        self.is_installed
     }
 
     /// Whether `terravet fetch` has put it here.
     pub fn is_fetched(&self) -> bool {
-        self.path.iter().any(|part| part == CACHE_FOLDER)
+        self.is_installed && self.path.iter().any(|part| part == CACHE_FOLDER)
     }
 
     pub fn is_withheld(&self) -> bool {
@@ -101,7 +118,7 @@ impl SourceFile {
 
     /// The content as it was read, unless the file is UTF-16.
     pub fn bytes(&self) -> Vec<u8> {
-        let mut bytes = self.text.clone().into_bytes();
+        let mut bytes = self.text.as_bytes().to_vec();
         if let TextEncoding::Mixed(invalid) = &self.encoding {
             invalid.iter().for_each(|&(offset, byte)| bytes[offset as usize] = byte);
         }
@@ -110,7 +127,7 @@ impl SourceFile {
 
     /// Whether this is no text at all, such as an encrypted file.
     pub fn is_binary(&self) -> bool {
-        self.text.as_bytes().iter().take(8000).any(|&byte| byte == 0)
+        memchr::memchr(0, &self.text.as_bytes()[..self.text.len().min(8000)]).is_some()
     }
 
     /// The file as HCL, or as JSON syntax if its name says so.

@@ -1,6 +1,7 @@
 //! Lists what lies under the scanned folders.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 use super::files::{Files, ReadError};
 use super::loader::configuration_stem;
 use super::overlay::FileKind;
+use super::paths::joined;
 use crate::unchecked::{Unchecked, UncheckedKind};
 
 /// Folders that tools fill with copies of other people's code, or with their own data.
@@ -22,7 +24,11 @@ const SKIPPED_FOLDERS: [&str; 7] = [
 ];
 
 pub(crate) fn is_skipped(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))
+    path.file_name().is_some_and(is_skipped_name)
+}
+
+fn is_skipped_name(name: &OsStr) -> bool {
+    SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped)
 }
 
 /// Tells the files and folders that the user wants left out.
@@ -31,7 +37,7 @@ pub(crate) type Exclude<'a> = &'a (dyn Fn(&Path) -> bool + Sync);
 #[derive(Default)]
 pub(super) struct Listing {
     /// The configuration files, by folder. One that is excluded is listed if its folder has others: Terraform reads it.
-    pub modules: BTreeMap<PathBuf, Vec<(PathBuf, FileKind)>>,
+    pub modules: BTreeMap<OsString, Vec<(PathBuf, FileKind)>>,
     pub other_files: Vec<PathBuf>,
     pub unchecked: Vec<Unchecked>,
     /// Some link leads to a folder.
@@ -63,7 +69,7 @@ pub(super) fn walk(files: &Files, folders: &[PathBuf], exclude: Exclude<'_>) -> 
             pending.extend(folder.linked_folders.into_iter().filter(|target| !top.starts_with(target)));
             listing.other_files.append(&mut folder.other_files);
             listing.unchecked.append(&mut folder.unchecked);
-            listing.modules.extend(folder.is_module.then_some((folder.dir, folder.sources)));
+            listing.modules.extend(folder.is_module.then_some((folder.dir.into(), folder.sources)));
         }
         walked.push(top);
     }
@@ -76,11 +82,8 @@ pub(super) fn walk(files: &Files, folders: &[PathBuf], exclude: Exclude<'_>) -> 
 fn list_below(files: &Files, dir: PathBuf, exclude: Exclude<'_>) -> Vec<Folder> {
     let (mut folder, mut below) = (Folder::default(), Vec::new());
     let entries = files.entries(&dir).inspect_err(|error| folder.skip(files, &dir, error));
-    for (name, kind) in entries.unwrap_or_default() {
-        let path = dir.join(&name);
-        if is_skipped(&path) {
-            continue;
-        }
+    for &(ref name, kind) in entries.unwrap_or_default().iter().filter(|(name, _)| !is_skipped_name(name)) {
+        let path = joined(&dir, name);
         let is_source = configuration_stem(&name.to_string_lossy()).is_some();
         let is_excluded = exclude(&path);
         match (kind, (kind == FileKind::Link && !is_excluded).then(|| files.resolve(&path))) {
@@ -102,9 +105,9 @@ impl Listing {
     /// The configuration files of a folder that was not walked.
     pub fn sources_in(files: &Files, dir: &Path) -> Vec<(PathBuf, FileKind)> {
         let Ok(dir) = files.resolve(dir) else { return Vec::new() };
-        let entries = files.entries(&dir).unwrap_or_default().into_iter();
-        let sources = entries.filter(|(name, _)| configuration_stem(&name.to_string_lossy()).is_some());
-        sources.map(|(name, kind)| (dir.join(name), kind)).collect()
+        let entries = files.entries(&dir).unwrap_or_default();
+        let sources = entries.iter().filter(|(name, _)| configuration_stem(&name.to_string_lossy()).is_some());
+        sources.map(|(name, kind)| (dir.join(name), *kind)).collect()
     }
 }
 

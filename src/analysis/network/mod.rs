@@ -59,7 +59,7 @@ pub(crate) struct Reach {
 
 impl Reach {
     pub fn of(root: &Root<'_>) -> Arc<Reach> {
-        root.derived(|| {
+        root.memo.get(|| {
             let mut graph = Graph::default();
             // The unknowns that it meets do not count against whichever check happens to ask first.
             Undecided::default().watch(|| CLOUDS.iter().for_each(|lower| lower(root, &mut graph)));

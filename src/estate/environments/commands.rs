@@ -62,10 +62,8 @@ pub(super) fn all(workspace: &Workspace) -> Arc<Vec<Invocation>> {
 }
 
 fn of_file(workspace: &Workspace, path: &Path, language: Language) -> Vec<Invocation> {
-    let Ok(file) = workspace.files.read(path) else { return Vec::new() };
-    if language != Language::Atlantis && !file.text.contains("-var-file") {
-        return Vec::new();
-    }
+    let may_pass_files = language == Language::Atlantis || workspace.files.holds(path, "-var-file");
+    let Some(Ok(file)) = may_pass_files.then(|| workspace.files.read(path)) else { return Vec::new() };
     let folder = path.parent().unwrap_or(path);
     let mut starts = vec![folder];
     if matches!(language, Language::Shell | Language::Lines | Language::Yaml) {

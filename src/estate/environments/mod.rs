@@ -31,6 +31,11 @@ use workspaces::Workspaces;
 /// The name of the root without any of its variable files.
 const DEFAULT: &str = "default";
 
+/// Reads ahead the scripts that may pass variable files, which takes one thread.
+pub(crate) fn read_scripts(workspace: &Workspace) {
+    commands::all(workspace);
+}
+
 /// Gives each root that no tool puts together its environments. `given` are the variables that the user sets.
 pub(crate) fn find_environments(workspace: &mut Workspace, given: &[&Name]) {
     let plain: Vec<&RootDir> = workspace.roots.iter().filter(|root| root.assembly.is_none()).collect();

@@ -63,7 +63,7 @@ pub(super) fn of(workspace: &Workspace, root: &RootDir, inputs: &Inputs) -> Work
         if !mentions_it(module) && (variables.is_empty() || !indexed.is_empty()) {
             continue;
         }
-        let tried = tried_places(module);
+        let tried = LazyCell::new(|| tried_places(module));
         let value_of = |expr: &Expr| match module_local(module, expr) {
             _ if is_root => evaluator.evaluate(expr).ok(),
             local => Some(eval::constant(local.unwrap_or(expr))),

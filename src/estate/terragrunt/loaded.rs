@@ -9,7 +9,9 @@ use super::session::{Record, Session};
 use super::site::Site;
 use crate::unchecked::{Unchecked, UncheckedKind};
 use crate::value::{Entry, Value};
-use crate::workspace::{Assembly, AssemblyError, RootDir, Workspace, configuration_stem, variable_file_stem};
+use crate::workspace::{
+    Assembly, AssemblyError, RootDir, Workspace, configuration_stem, file_name, variable_file_stem,
+};
 
 pub(super) struct Loaded<'s> {
     site: &'s Site,
@@ -61,7 +63,7 @@ impl<'s> Loaded<'s> {
             pieces.iter().filter_map(|piece| piece.text()).any(|text| text.contains("module"))
         };
         let names_variable_file = || {
-            let named = targets.files.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+            let named = targets.files.iter().map(|path| file_name(path));
             !targets.folders.is_empty() || named.into_iter().any(|name| variable_file_stem(&name).is_some())
         };
         let is_named = |path: &PathBuf| workspace.is_target(path);
@@ -78,6 +80,6 @@ impl<'s> Loaded<'s> {
 
 /// Whether `path` is a configuration file of a folder in focus, which is no root if units only copy its files.
 fn lends(workspace: &Workspace, path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(path);
     configuration_stem(&name).is_some() && path.parent().is_some_and(|dir| workspace.is_in_focus(dir))
 }

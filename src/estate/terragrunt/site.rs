@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::UNIT_FILES;
 use crate::span::Span;
 use crate::value::Value;
-use crate::workspace::{Assembly, Workspace, normalize, repository_of};
+use crate::workspace::{Assembly, Workspace, normalize};
 
 pub(super) const VALUES_FILE: &str = "terragrunt.values.hcl";
 
@@ -33,7 +33,8 @@ pub(super) struct Copied {
 impl Site {
     pub fn new(workspace: &Workspace, dir: PathBuf) -> Site {
         let scanned = || dir.ancestors().take_while(|above| workspace.files.is_inside(above)).last();
-        let top = repository_of(&dir).filter(|top| workspace.files.is_inside(top)).or_else(scanned);
+        let repository = workspace.repository_around(&dir);
+        let top = repository.as_deref().filter(|top| workspace.files.is_inside(top)).or_else(scanned);
         Site { top: top.unwrap_or(&dir).to_owned(), dir, copies: Vec::new() }
     }
 

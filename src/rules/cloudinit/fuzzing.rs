@@ -41,7 +41,7 @@ fn check(text: &str) -> Vec<&'static str> {
             provider: Arc::new(Provider::new(ProviderSource::parse(kind))),
             provider_block: None,
             syntax: None,
-            decoded: Default::default(),
+            memo: Default::default(),
         };
         let mut cx = Context { workspace: &WORKSPACE, results: &mut results };
         let root = Root::new(None);

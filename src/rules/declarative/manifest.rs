@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::operands::decoded;
 use crate::model::Resource;
+use crate::rules::shared::embedded_yaml::EmbeddedYaml;
 use crate::span::Span;
 use crate::value::{Entry, Kind, Value};
 
@@ -13,7 +14,7 @@ pub(in crate::rules) fn as_judged(resource: &Resource) -> Cow<'_, Resource> {
     let Some((body, text)) = body.and_then(|body| Some((body, body.entry("yaml_body")?))) else {
         return Cow::Borrowed(resource);
     };
-    let decoded = decoded(&text.value, |_| resource.yaml_body().cloned());
+    let decoded = decoded(&text.value, |_| EmbeddedYaml::manifest_of(resource));
     let manifest = Entry { key: "manifest".into(), span: text.span, value: spanning(&decoded, text.span) };
     let entries = body.entries.iter().cloned().chain([manifest]).collect();
     Cow::Owned(Resource { body: resource.body.with_kind(Kind::map(body.shape.clone(), entries)), ..resource.clone() })

@@ -52,7 +52,7 @@ fn declared(root: &Root<'_>, module: ModuleId, [kind, name, address]: [&str; 3],
         provider: Arc::new(Provider::new(ProviderSource::parse("terraform"))),
         provider_block: None,
         syntax: None,
-        decoded: Default::default(),
+        memo: Default::default(),
     }
 }
 

@@ -3,10 +3,10 @@
 use crate::catalog::Severity;
 use crate::model::{Node, Resource, Root};
 use crate::rules::shared::document_finding::{DocumentFinding, Subject};
+use crate::rules::shared::embedded_yaml::EmbeddedYaml;
 use crate::rules::shared::go_yaml::{self, Loaded, Reader};
 use crate::rules::shared::partial::text_with_holes;
 use crate::rules::{Check, Context, On, Place};
-use crate::userdata::Document;
 use crate::userdata::yaml::Kind;
 use crate::value::HOLE;
 
@@ -45,9 +45,9 @@ fn check_manifest(cx: &mut Context<'_>, _: &Root<'_>, manifest: &Resource) {
 }
 
 fn check_yaml(cx: &mut Context<'_>, reader: Reader, node: Node<'_>) {
-    let documents: Vec<Document> = go_yaml::documents(node);
+    let yaml = EmbeddedYaml::of(node);
     let mut has_first = false;
-    for document in &documents {
+    for document in &yaml.documents {
         let subject = Subject { document, node: Some(node), owner: node.owner };
         let warn = |cx: &mut Context<'_>, flaw: DocumentFinding| {
             go_yaml::report(cx, subject, DocumentFinding { severity: Some(Severity::Warning), ..flaw });

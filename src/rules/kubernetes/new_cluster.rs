@@ -1,5 +1,7 @@
 //! `kubernetes_manifest` asks the API for its schema while it plans, before the same root has made what answers.
 
+use std::cell::LazyCell;
+
 use super::readiness::MANAGED_CLUSTERS;
 use crate::model::{Input, Resource, Root, Vertices};
 use crate::plurals::counted;
@@ -27,7 +29,7 @@ fn check(cx: &mut Context<'_>, root: &Root<'_>) {
     if manifests.is_empty() || root.input() == Input::Plan {
         return;
     }
-    let graph = root.graph();
+    let graph = LazyCell::new(|| root.graph());
     let mut covered = Vertices::default();
     for cluster in root.of_types(&[MANAGED_CLUSTERS, OTHER_CLUSTERS].concat()) {
         let downstream = graph.dependents([graph.vertex(cluster)]);

@@ -1,6 +1,7 @@
 //! Deployments, StatefulSets and DaemonSets that Terraform manages, as typed resources or raw manifests.
 
 use crate::model::{Node, Resource, Root};
+use crate::rules::shared::embedded_yaml::EmbeddedYaml;
 use crate::rules::{Check, Context, On};
 
 const RULE: &str = "kubernetes-workload-in-terraform";
@@ -34,8 +35,8 @@ fn check_typed(cx: &mut Context<'_>, _: &Root<'_>, resource: &Resource) {
 }
 
 fn check_manifest(cx: &mut Context<'_>, _: &Root<'_>, resource: &Resource) {
-    let text = resource.get("yaml_body");
-    let manifest = match resource.yaml_body() {
+    let (text, decoded) = (resource.get("yaml_body"), EmbeddedYaml::manifest_of(resource));
+    let manifest = match &decoded {
         Some(document) => text.holding(document),
         None if resource.is("kubectl_manifest") => text,
         None => resource.get("manifest"),

@@ -3,13 +3,11 @@
 use super::documents::{NAMING_KEYS, json_text, yaml_text};
 use crate::functions::decode_partly;
 use crate::model::{Node, Resource};
+use crate::rules::shared::embedded_yaml::EmbeddedYaml;
 use crate::secrets::{self, Secrets, Strength};
 use crate::span::Span;
 use crate::syntax::Block;
 use crate::value::{Encoding, Flags, Inside, Kind, Value};
-
-/// Free text, in which a key proves nothing.
-const DESCRIPTIVE: [&str; 6] = ["tag", "tags", "labels", "annotations", "description", "keepers"];
 
 /// A single value, known or not.
 pub(super) struct Leaf<'a> {
@@ -94,8 +92,10 @@ pub(super) fn named_leaves(node: Node<'_>, name: &str, strength: Option<Strength
     Walk { roles: &|_| Role::ByName, visit }.value(node, &mut Vec::new(), label);
 }
 
+/// Free text, in which a key proves nothing.
 fn is_descriptive(key: &str) -> bool {
-    DESCRIPTIVE.iter().any(|word| key.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
+    let last_word = &key[key.bytes().rposition(|byte| byte == b'_').map_or(0, |at| at + 1)..];
+    matches!(last_word, "tag" | "tags" | "labels" | "annotations" | "description" | "keepers")
 }
 
 struct Walk<'w> {
@@ -118,8 +118,11 @@ impl Walk<'_> {
             _ => {
                 let document = json_text(value).or_else(|| label.is_yaml.then(|| yaml_text(value)));
                 let strength = label.strength.filter(|_| document.is_none());
+                let is_embedded = label.is_yaml && label.document.is_none();
+                let decoded =
+                    || if is_embedded { EmbeddedYaml::of(node).readable_part() } else { decode_partly(value) };
                 if document.is_some_and(|has_secret_key| has_secret_key && !label.is_descriptive)
-                    && let Some(document) = decoded(node, value).filter(|found| found.children().next().is_some())
+                    && let Some(document) = decoded().filter(|found| found.children().next().is_some())
                 {
                     let label = Label { strength, document: label.document.or(Some(node.span)), ..label };
                     return self.value(node.holding(&document), &mut path.clone(), label);
@@ -202,13 +205,4 @@ pub(super) fn is_selector(key: &str, has_sibling: impl Fn(&str) -> bool) -> bool
 fn name_beside(pair: &Value) -> Option<&str> {
     let names = NAMING_KEYS.into_iter().filter_map(|key| pair.get(key)?.as_str()?.rsplit(['.', '/']).next());
     names.into_iter().find(|name| secrets::strength(name).is_some())
-}
-
-/// The document in `text`, which `node` holds. That of a manifest is decoded once for all rules.
-fn decoded(node: Node<'_>, text: &Value) -> Option<Value> {
-    let holds_it = |owner: &&Resource| owner.body.get("yaml_body").is_some_and(|body| std::ptr::eq(body, text));
-    match node.owner.filter(holds_it).filter(|owner| owner.is("kubectl_manifest")) {
-        Some(manifest) => manifest.yaml_body().cloned(),
-        None => decode_partly(text),
-    }
 }

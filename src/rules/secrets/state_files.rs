@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use crate::rules::{Check, Context, On};
 use crate::span::FileId;
 use crate::unchecked::UncheckedKind;
-use crate::workspace::{ReadError, Workspace, relative};
+use crate::workspace::{ReadError, Workspace, file_name, relative};
 
 const RULE: &str = "secret-state-file-tracked";
 
@@ -70,7 +70,7 @@ fn check(cx: &mut Context<'_>, _: &FxHashSet<FileId>) {
 }
 
 fn kind(workspace: &Workspace, path: &Path) -> Result<Option<&'static str>, ReadError> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(path);
     let is_state = is_state_name(&name);
     let is_zip = !is_state && workspace.files.peek(path, ZIP_ENTRY.len() as u64)? == ZIP_ENTRY;
     if !is_state && !is_zip && !name.ends_with(".json") {

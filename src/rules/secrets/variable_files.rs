@@ -45,9 +45,11 @@ fn check(cx: &mut Context<'_>, read: &FxHashSet<FileId>) {
     let mut files: Vec<_> = files.into_values().collect();
     files.sort_by(|a, b| a.path.cmp(&b.path));
 
+    let by_dir: FxHashMap<&Path, &Arc<Module>> = roots.iter().map(|root| (root.dir.as_path(), root)).collect();
     for file in files {
         // A file that is given by name, or lies beside the roots rather than in one, may serve any of them.
-        let nearest = roots.iter().rfind(|root| file.path.starts_with(&root.dir)).filter(|_| !given.contains(&file.id));
+        let nearest =
+            file.path.ancestors().find_map(|dir| by_dir.get(dir).copied()).filter(|_| !given.contains(&file.id));
         let users = nearest.map_or(&roots[..], std::slice::from_ref);
         cx.results.files.push(file.id);
         match file.document() {

@@ -3,6 +3,7 @@
 pub(crate) mod address;
 pub(crate) mod document_finding;
 pub(crate) mod duplicates;
+pub(crate) mod embedded_yaml;
 pub(crate) mod go_yaml;
 pub(crate) mod idle;
 pub(crate) mod multiline;

@@ -7,7 +7,8 @@ use crate::model::Root;
 use crate::pipeline::Pipelines;
 use crate::rules::{Check, Context, On};
 use crate::span::Span;
-use crate::workspace::{RootDir, SourceFile, Workspace, is_backend_file};
+use crate::syntax::Block;
+use crate::workspace::{SourceFile, Workspace, is_backend_file};
 
 const RULE: &str = "backend-local-state";
 
@@ -28,9 +29,12 @@ fn check(cx: &mut Context<'_>, root: &Root<'_>) {
     }
 }
 
+fn is_remote(block: &Arc<Block>) -> bool {
+    block.kind == "cloud" || (block.kind == "backend" && block.label(0) != "local")
+}
+
 fn stateless_apply(workspace: &Workspace) -> Option<Span> {
-    let is_remote = |dir: &RootDir| dir.module.backend.as_ref().is_some_and(|backend| backend.label(0) != "local");
-    if workspace.roots.iter().chain(&workspace.other_roots).any(is_remote) {
+    if workspace.roots.iter().chain(&workspace.other_roots).flat_map(|dir| &dir.module.backend).any(is_remote) {
         return None;
     }
     let pipelines = Pipelines::of(workspace);
@@ -41,8 +45,7 @@ fn stateless_apply(workspace: &Workspace) -> Option<Span> {
         || workspace.files_named(|name| name == "terragrunt.hcl" || is_backend_file(name)).next().is_some();
     let has_backend = |file: Arc<SourceFile>| {
         let settings = file.document().into_iter().flat_map(|document| document.body.blocks_of("terraform"));
-        let mut blocks = settings.flat_map(|settings| &settings.body.blocks);
-        blocks.any(|block| block.kind == "cloud" || (block.kind == "backend" && block.label(0) != "local"))
+        settings.flat_map(|settings| &settings.body.blocks).any(is_remote)
     };
     (!is_configured_outside && !workspace.files_out_of_focus().any(has_backend)).then_some(apply.span)
 }

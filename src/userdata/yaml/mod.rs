@@ -6,6 +6,7 @@
 mod build;
 mod scalar;
 mod strict;
+mod values;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -15,10 +16,8 @@ use smol_str::SmolStr;
 pub(crate) use build::load;
 pub(crate) use scalar::{Scalar, ScalarType, Style};
 
-use super::Text;
 use crate::lines::lines;
 use crate::span::Span;
-use crate::value::{self, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Stream {
@@ -65,39 +64,7 @@ pub(crate) enum Kind {
     Map(Arc<[(Node, Node)]>),
 }
 
-impl Stream {
-    /// What `yamlencode(value)` loads as. An unknown member is of any type.
-    pub fn of_value(value: &Value) -> Stream {
-        Stream { documents: vec![Node::of_value(value)], ..Stream::default() }
-    }
-}
-
 impl Node {
-    fn of_value(value: &Value) -> Node {
-        let scalar = |text: &str, ty| Kind::Scalar(Scalar { text: text.into(), ty, style: Style::Quoted });
-        let node = |kind, origin| Node { kind, range: 0..0, tag: None, origin };
-        let kind = match &value.kind {
-            value::Kind::Null(_) => scalar("null", ScalarType::Null),
-            value::Kind::Bool(flag) => scalar(&flag.to_string(), ScalarType::Bool(*flag)),
-            value::Kind::Number(number) => {
-                let ty = if number.as_int().is_some() { ScalarType::Int } else { ScalarType::Float };
-                scalar(&number.to_text().unwrap_or_default(), ty)
-            }
-            value::Kind::String(text) => scalar(text, ScalarType::String),
-            value::Kind::Seq(seq) => Kind::Seq(seq.items.iter().map(Node::of_value).collect()),
-            value::Kind::Map(map) => {
-                let key = |entry: &value::Entry| node(scalar(&entry.key, ScalarType::String), entry.span);
-                Kind::Map(map.entries.iter().map(|entry| (key(entry), Node::of_value(&entry.value))).collect())
-            }
-            value::Kind::Unknown(_) => {
-                let is_joined = matches!(value.inside(), Some(value::Inside::Pieces(_)));
-                let ty = if is_joined { ScalarType::String } else { ScalarType::Any };
-                scalar(Text::new(value.pieces(), value.origin).as_str(), ty)
-            }
-        };
-        node(kind, value.origin)
-    }
-
     pub fn as_scalar(&self) -> Option<&Scalar> {
         match &self.kind {
             Kind::Scalar(scalar) => Some(scalar),
