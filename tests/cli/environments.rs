@@ -288,3 +288,16 @@ fn naming_a_variable_file_gives_its_root_no_file_of_another() {
     project.write("main.tf", project.read("infra/main.tf"));
     assert!(project.found(PROBE, "envs/prod.tfvars").is_empty());
 }
+
+#[test]
+fn a_task_file_that_does_not_parse_is_listed() {
+    let task = "tasks:\n  plan:\n    dir: infra\n    cmds:\n      - terraform plan -var-file=../sites/paris.tfvars\n";
+    let project = with_root(&[("Taskfile.yml", task), ("sites/paris.tfvars", OPEN)]);
+    let listed = || {
+        let report = project.run(&format!("check --format json --only {PROBE}")).json();
+        Vec::from_iter(report["unchecked"].as_array().unwrap().iter().map(|it| json!([it["path"], it["line"]])))
+    };
+    assert_eq!((project.environments(""), listed()), (vec!["sites/paris".to_owned()], vec![]));
+    project.write("Taskfile.yml", task.replace("    dir", "\tdir"));
+    assert_eq!(listed(), [json!(["Taskfile.yml", 3])]);
+}

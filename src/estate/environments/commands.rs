@@ -7,8 +7,10 @@ use super::invocation::Invocation;
 use super::{patterns, scripts};
 use crate::estate::name_of;
 use crate::pipeline::{Pipeline, Pipelines, Platform, enter};
-use crate::userdata::yaml::{self, Node};
-use crate::workspace::{Workspace, variable_file_stem};
+use crate::span::Span;
+use crate::unchecked::{Unchecked, UncheckedKind};
+use crate::userdata::yaml::{self, Node, YamlError};
+use crate::workspace::{SourceFile, Workspace, variable_file_stem};
 
 /// A YAML file is a pipeline if its name has one of these words, or it lies in one of these folders.
 const PIPELINE_WORDS: [&str; 8] =
@@ -43,51 +45,66 @@ fn language_of(path: &Path) -> Option<Language> {
     }
 }
 
-pub(super) fn all(workspace: &Workspace) -> Arc<Vec<Invocation>> {
+pub(super) struct Commands {
+    pub invocations: Vec<Invocation>,
+    /// The files that may pass variable files, and do not parse.
+    pub unchecked: Vec<Unchecked>,
+}
+
+pub(super) fn all(workspace: &Workspace) -> Arc<Commands> {
     workspace.memo.get(|| {
         let has_variable_files = workspace.files_named(|name| name.contains(".tfvars")).next().is_some();
-        let mut found = of_pipelines(workspace);
+        let (mut found, mut unchecked) = (of_pipelines(workspace), Vec::new());
         for path in &workspace.other_files {
             let is_worth_reading =
                 |it: &Language| has_variable_files || [Language::Make, Language::Atlantis].contains(it);
-            if let Some(language) = language_of(path).filter(is_worth_reading) {
-                found.extend(of_file(workspace, path, language));
+            match language_of(path).filter(is_worth_reading).map(|language| of_file(workspace, path, language)) {
+                Some(Ok(runs)) => found.extend(runs),
+                Some(Err(unparsed)) => unchecked.push(unparsed),
+                None => {}
             }
         }
-        let mut found: Vec<Invocation> = found.into_iter().flat_map(|it| with_files_named(workspace, it)).collect();
-        found.sort();
-        found.dedup();
-        found
+        let mut invocations = Vec::from_iter(found.into_iter().flat_map(|it| with_files_named(workspace, it)));
+        invocations.sort();
+        invocations.dedup();
+        Commands { invocations, unchecked }
     })
 }
 
-fn of_file(workspace: &Workspace, path: &Path, language: Language) -> Vec<Invocation> {
+fn of_file(workspace: &Workspace, path: &Path, language: Language) -> Result<Vec<Invocation>, Unchecked> {
     let may_pass_files = language == Language::Atlantis || workspace.files.holds(path, "-var-file");
-    let Some(Ok(file)) = may_pass_files.then(|| workspace.files.read(path)) else { return Vec::new() };
+    let Some(Ok(file)) = may_pass_files.then(|| workspace.files.read(path)) else { return Ok(Vec::new()) };
     let folder = path.parent().unwrap_or(path);
     let mut starts = vec![folder];
     if matches!(language, Language::Shell | Language::Lines | Language::Yaml) {
         if workspace.is_example(folder) {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         // Nothing says whether it is run where it lies, or at the top.
         starts.extend(workspace.repository.as_deref().filter(|top| *top != folder));
     }
+    let tops = if matches!(language, Language::Atlantis | Language::Yaml) { documents(&file)? } else { Vec::new() };
     let from = |start: &Path| {
         let blank = Invocation { start: start.to_owned(), script: path.to_owned(), ..Invocation::default() };
         match language {
             Language::Make => scripts::of_makefile(&file.text, &blank),
             Language::Shell => scripts::of_shell(&file.text, &blank),
             Language::Lines => scripts::of_lines(&file.text, &blank),
-            Language::Atlantis => documents(&file.text).iter().flat_map(|top| of_atlantis(top, &blank)).collect(),
-            Language::Yaml => documents(&file.text).iter().flat_map(|top| of_steps(top, &blank)).collect(),
+            Language::Atlantis => tops.iter().flat_map(|top| of_atlantis(top, &blank)).collect(),
+            Language::Yaml => tops.iter().flat_map(|top| of_steps(top, &blank)).collect(),
         }
     };
-    starts.into_iter().flat_map(from).collect()
+    Ok(starts.into_iter().flat_map(from).collect())
 }
 
-fn documents(text: &str) -> Vec<Node> {
-    yaml::load(text).map(|stream| stream.documents).unwrap_or_default()
+fn documents(file: &SourceFile) -> Result<Vec<Node>, Unchecked> {
+    let (offset, why) = match yaml::load(&file.text) {
+        Ok(stream) => return Ok(stream.documents),
+        Err(YamlError::Syntax(error) | YamlError::UndefinedAlias(error)) => (error.offset, error.message),
+        Err(YamlError::Unreadable(why)) => (0, why),
+    };
+    let reason = format!("the variable files that this file passes are not known: {why}");
+    Err(Unchecked::new(UncheckedKind::Syntax, Span::new(file.id, offset, offset), reason))
 }
 
 fn of_pipelines(workspace: &Workspace) -> Vec<Invocation> {
@@ -105,8 +122,8 @@ fn of_pipelines(workspace: &Workspace) -> Vec<Invocation> {
         if found.is_empty()
             && let Ok(file) = workspace.files.read(&pipeline.path)
         {
-            // A wrapper or an action runs Terraform.
-            found.extend(documents(&file.text).iter().flat_map(|top| of_steps(top, &blank)));
+            // A wrapper or an action runs Terraform. The rules about pipelines list one that does not parse.
+            found.extend(documents(&file).iter().flatten().flat_map(|top| of_steps(top, &blank)));
         }
         found
     };

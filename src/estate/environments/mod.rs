@@ -54,6 +54,9 @@ pub(crate) fn find_environments(workspace: &mut Workspace, given: &[&Name]) {
         found
     };
     let found: Vec<_> = workspace.roots.par_iter().map(|root| root.assembly.is_none().then(|| of_root(root))).collect();
+    if !plain.is_empty() {
+        workspace.unchecked.extend_from_slice(&commands::all(workspace).unchecked);
+    }
     for (root, environments) in workspace.roots.iter_mut().zip(found) {
         let Some(mut environments) = environments else { continue };
         if let Some(first_left_out) = environments.get(limits::ENVIRONMENTS) {

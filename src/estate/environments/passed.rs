@@ -27,7 +27,7 @@ pub(super) fn by_root<'w>(workspace: &Workspace, roots: &[&'w RootDir]) -> FxHas
         return found;
     }
     let by_dir: FxHashMap<&Path, &RootDir> = roots.iter().map(|root| (root.dir(), *root)).collect();
-    for invocation in commands::all(workspace).iter() {
+    for invocation in &commands::all(workspace).invocations {
         let sets_of = |root: &'w RootDir, bound: &Bindings| (root, sets(workspace, root, invocation, bound));
         let dir = invocation
             .dir

@@ -34,7 +34,8 @@ pub(crate) fn add_rivals(workspace: &Workspace, named: &[&Path], dirs: &mut FxHa
         }
     }
     rivals.extend(contests.into_iter().filter(|all| all.iter().any(|dir| dirs.contains(*dir))).flatten());
-    for invocation in commands::all(workspace).iter().filter(|invocation| !invocation.var_files.is_empty()) {
+    for invocation in commands::all(workspace).invocations.iter().filter(|invocation| !invocation.var_files.is_empty())
+    {
         if !named.is_empty() {
             return None;
         }
