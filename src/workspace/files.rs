@@ -27,6 +27,9 @@ pub(crate) enum ReadError {
     Other(String),
 }
 
+/// Buffers of one size use the same memory again, where those of many sizes would each take their own.
+const BUFFER_BYTES: usize = 1 << 16;
+
 type Result<T> = result::Result<T, ReadError>;
 
 impl fmt::Display for ReadError {
@@ -277,7 +280,7 @@ impl Files {
         if size > limits::FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
-        let mut bytes = Vec::with_capacity(size as usize);
+        let mut bytes = Vec::with_capacity(BUFFER_BYTES.max(size as usize));
         file.take(size).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -285,7 +288,7 @@ impl Files {
     /// Puts the content of a resolved and allowed path in `buffer`, and keeps nothing.
     pub(super) fn read_into(&self, resolved: &Path, is_regular: bool, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.clear();
-        buffer.reserve(1 << 16);
+        buffer.reserve(BUFFER_BYTES);
         self.open(resolved, is_regular)?.take(limits::FILE_BYTES).read_to_end(buffer)?;
         Ok(())
     }

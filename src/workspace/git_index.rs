@@ -1,9 +1,8 @@
 //! The paths in git's index, versions 2 to 4, as gitformat-index(5) describes it.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
-
-use rustc_hash::FxHashSet;
 
 /// The most bytes read from one of git's files, and the most that the paths of an index may unfold to.
 const LARGEST: usize = 512 << 20;
@@ -14,7 +13,12 @@ const STAT_BYTES: usize = 40;
 const EXTENDED_FLAG: usize = 0x4000;
 const LENGTH_MASK: usize = 0xfff;
 
-pub(super) struct Index(FxHashSet<Vec<u8>>);
+#[derive(Default)]
+pub(super) struct Index {
+    bytes: Vec<u8>,
+    /// Where each path lies in `bytes`.
+    paths: Vec<Range<usize>>,
+}
 
 /// Opening a named pipe would wait for ever, so the kind is checked first.
 pub(super) fn read_git_file(path: &Path) -> Option<Vec<u8>> {
@@ -27,29 +31,37 @@ impl Index {
     pub fn read(git_dir: &Path) -> Option<Index> {
         let file = git_dir.join("index");
         if !file.exists() {
-            return git_dir.is_dir().then(|| Index(FxHashSet::default()));
+            return git_dir.is_dir().then(Index::default);
         }
-        let Content { mut paths, shared } = Content::read(&file)?;
+        let Content { mut index, shared } = Content::read(&file)?;
         // A path deleted since the index was split still counts as tracked.
         if let Some(hash) = shared {
-            paths.extend(Content::read(&git_dir.join(format!("sharedindex.{hash}")))?.paths);
+            let rest = Content::read(&git_dir.join(format!("sharedindex.{hash}")))?.index;
+            rest.paths.iter().for_each(|path| index.add(&rest.bytes[path.clone()]));
         }
-        Some(Index(paths))
+        let Index { bytes, paths } = &mut index;
+        paths.sort_unstable_by_key(|path| &bytes[path.clone()]);
+        Some(index)
+    }
+
+    fn add(&mut self, path: &[u8]) {
+        self.paths.push(self.bytes.len()..self.bytes.len() + path.len());
+        self.bytes.extend(path);
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|path| std::str::from_utf8(path).ok())
+        self.paths.iter().filter_map(|path| std::str::from_utf8(&self.bytes[path.clone()]).ok())
     }
 
     /// `path` is relative to the top of the work tree, with `/` between its parts.
     pub fn contains(&self, path: &str) -> bool {
-        self.0.contains(path.as_bytes())
+        self.paths.binary_search_by_key(&path.as_bytes(), |other| &self.bytes[other.clone()]).is_ok()
     }
 }
 
 #[derive(Default)]
 struct Content {
-    paths: FxHashSet<Vec<u8>>,
+    index: Index,
     /// The hash of the file that holds the rest of a split index.
     shared: Option<String>,
 }
@@ -77,7 +89,7 @@ impl Content {
             path.extend(reader.take(memchr::memchr(0, reader.0)?)?);
             reader.take(if version == 4 { 1 } else { 8 - (before - reader.0.len()) % 8 })?;
             room = room.checked_sub(path.len()).filter(|_| path.len().min(LENGTH_MASK) == flags & LENGTH_MASK)?;
-            content.paths.insert(path.clone());
+            content.index.add(&path);
         }
         while reader.0.len() > hash_length {
             let (signature, length) = (reader.take(4)?, reader.number(4)?);
