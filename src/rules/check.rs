@@ -100,6 +100,10 @@ pub(crate) type Applications = FxHashMap<(&'static str, Option<&'static str>, Op
 
 impl Results {
     pub fn merged(mut self, mut other: Results) -> Results {
+        // Findings are large, so the first list is not copied.
+        if self.findings.is_empty() {
+            std::mem::swap(&mut self.findings, &mut other.findings);
+        }
         self.findings.append(&mut other.findings);
         self.unchecked.append(&mut other.unchecked);
         self.undecided.add(other.undecided);

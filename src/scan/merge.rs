@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::finding::{Finding, Label};
@@ -48,29 +48,17 @@ pub(super) fn arrange(workspace: &Workspace, findings: &mut [Finding]) {
 
 /// Leaves one of the arranged findings for each rule, place, check, message and help, with the instances of all.
 pub(super) fn merge(findings: Vec<Finding>) -> Vec<Finding> {
-    let mut merged = Vec::with_capacity(findings.len());
-    let mut findings = findings.into_iter().peekable();
-    while let Some(first) = findings.next() {
-        let (span, fingerprint) = (first.span, first.fingerprint.clone());
-        let is_there = |it: &Finding| it.span == span && it.fingerprint == fingerprint;
-        let (start, is_alone) = (merged.len(), !findings.peek().is_some_and(is_there));
-        let (mut indexes, mut worst) = (FxHashMap::default(), FxHashMap::default());
-        for finding in std::iter::once(first).chain(std::iter::from_fn(|| findings.next_if(is_there))) {
-            if is_alone {
-                merged.push(finding);
-                break;
-            }
-            // A plan that shows what its sources only warn of has found the same fault.
-            let fault =
-                (finding.check, finding.deployments.clone(), finding.addresses.clone(), finding.subjects.clone());
-            if *worst.entry(fault).or_insert(finding.severity) > finding.severity {
-                continue;
-            }
-            let said = (finding.rule.id, finding.check, finding.message.clone(), finding.help.clone());
-            let index = *indexes.entry(said).or_insert(merged.len());
-            match merged.get_mut(index) {
-                Some(kept) => absorb(kept, finding),
-                None => merged.push(finding),
+    let places = findings.chunk_by(|a, b| a.span == b.span && a.fingerprint == b.fingerprint);
+    let places: Vec<_> = places.map(|findings| (findings[0].fingerprint.clone(), numbers(findings))).collect();
+    let mut merged = Vec::with_capacity(places.len());
+    let mut findings = findings.into_iter();
+    for (fingerprint, numbers) in places {
+        let start = merged.len();
+        for (number, finding) in numbers.into_iter().zip(&mut findings) {
+            match number.map(|number| merged.get_mut(start + number)) {
+                Some(Some(kept)) => absorb(kept, finding),
+                Some(None) => merged.push(finding),
+                None => {}
             }
         }
         // A fix must suit every instance that shares the text, and is offered once.
@@ -89,6 +77,19 @@ pub(super) fn merge(findings: Vec<Finding>) -> Vec<Finding> {
     merged
 }
 
+/// Numbers the findings of one place by what they say. One that repeats a more severe finding gets no number.
+fn numbers(findings: &[Finding]) -> Vec<Option<usize>> {
+    let is_mixed = findings.iter().any(|finding| finding.severity != findings[0].severity);
+    let (mut sayings, mut worst) = (IndexSet::<_, FxBuildHasher>::default(), FxHashMap::default());
+    let numbered = findings.iter().map(|it| {
+        // A plan that shows what its sources only warn of has found the same fault.
+        let fault = (it.check, &it.deployments, &it.addresses, &it.subjects);
+        let is_repeat = is_mixed && *worst.entry(fault).or_insert(it.severity) > it.severity;
+        (!is_repeat).then(|| sayings.insert_full((it.rule.id, it.check, &it.message, &it.help)).0)
+    });
+    numbered.collect()
+}
+
 fn absorb(kept: &mut Finding, mut later: Finding) {
     kept.addresses.append(&mut later.addresses);
     kept.deployments.append(&mut later.deployments);
@@ -102,7 +103,7 @@ fn absorb(kept: &mut Finding, mut later: Finding) {
 
 fn keep_distinct<T: Eq + std::hash::Hash>(items: &mut Vec<T>) {
     if items.len() > 1 {
-        *items = items.drain(..).collect::<IndexSet<T>>().into_iter().collect();
+        *items = items.drain(..).collect::<IndexSet<T, FxBuildHasher>>().into_iter().collect();
     }
 }
 

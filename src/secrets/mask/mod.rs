@@ -34,11 +34,9 @@ pub(crate) struct Mask {
     index: Index,
     /// By line, or by whole file; the length tells a fixed file from its original.
     answers: Mutex<FxHashMap<(Question, usize), Arc<Ranges>>>,
-    /// Many findings say the same.
-    messages: Mutex<FxHashMap<String, String>>,
+    /// Many findings say the same, or name the same instances. Most texts hold no secret, and have no second form.
+    messages: Mutex<FxHashMap<Box<str>, Option<Box<str>>>>,
 }
-
-const REMEMBERED_MESSAGES: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Question {
@@ -54,15 +52,12 @@ impl Mask {
     /// A message, help text, address or error with its secrets hidden.
     pub fn text(&self, text: &str) -> String {
         let messages = || self.messages.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = messages().get(text).cloned();
-        known.unwrap_or_else(|| {
-            let shown = self.message(text, |_| false);
-            let mut messages = messages();
-            if messages.len() < REMEMBERED_MESSAGES {
-                messages.insert(text.to_owned(), shown.clone());
-            }
-            shown
-        })
+        if let Some(shown) = messages().get(text) {
+            return shown.as_deref().unwrap_or(text).to_owned();
+        }
+        let shown = self.message(text, |_| false);
+        messages().insert(text.into(), (shown != text).then(|| shown.as_str().into()));
+        shown
     }
 
     /// Like [`Mask::text`] for a message about `place` in the file `source`. It quotes nothing that is hidden there,
