@@ -1,4 +1,4 @@
-//! Literal secrets that no evaluation met: defaults, module arguments, unused blocks, and shapes in any string.
+//! Literal secrets that no evaluation met: defaults, outputs, module arguments, unused blocks, and shapes in any string.
 
 use std::sync::Arc;
 
@@ -11,11 +11,12 @@ use super::sinks::{self, Leaf, Role};
 use super::unevaluated::Reader;
 use super::{IN_ATTRIBUTE, IN_DEFAULT, IN_PROVIDER, credentials};
 use crate::eval;
+use crate::lines::shifted;
 use crate::model::{Node, Undecided};
 use crate::rules::{Check, Context, On, Results};
 use crate::secrets::{self, Strength};
 use crate::span::{FileId, Span};
-use crate::syntax::{Attribute, Block, Body, Document, ExprKind};
+use crate::syntax::{Attribute, Block, Body, Document, Expr, ExprKind, Part};
 use crate::value::Value;
 use crate::workspace::{Module, SourceFile, Variable, Workspace};
 
@@ -161,6 +162,7 @@ pub(super) fn hide_sensitive_names(cx: &mut Context<'_>, file: &SourceFile, modu
 
 fn check_blocks(check: &mut Reading<'_, '_>, module: &Module, document: &Document) {
     for block in &document.body.blocks {
+        block.body.blocks_of("provisioner").for_each(|provisioner| check_commands(check, provisioner));
         match block.kind.as_str() {
             "variable" => check_default(check, module, block),
             "module" => check_call(check, module, block),
@@ -175,12 +177,7 @@ fn check_blocks(check: &mut Reading<'_, '_>, module: &Module, document: &Documen
             "action" => check_resource(check, module, block),
             "check" => block.body.blocks_of("data").for_each(|data| check_resource(check, module, data)),
             "removed" | "import" if may_hold_secret(block) => check_resource(check, module, block),
-            "output"
-                if block.body.expr("sensitive").is_some_and(|flag| eval::constant(flag).as_bool() == Some(true)) =>
-            {
-                let value = block.body.expr("value").map(|value| Reader::new(module).expr(value).sensitive());
-                value.iter().for_each(|value| check.cx.results.secrets.add_marked(value));
-            }
+            "output" => check_output(check, module, block),
             _ => {}
         }
     }
@@ -208,9 +205,48 @@ fn holder_of(document: &Document, span: Span) -> (&'static str, String) {
 }
 
 fn check_default(check: &mut Reading<'_, '_>, module: &Module, block: &Block) {
-    let (name, Some(default)) = (block.label(0), block.body.attribute("default")) else { return };
+    let name = block.label(0);
+    if let Some(defaults) = block.body.expr("type").and_then(|kind| Reader::new(module).optional_defaults(kind)) {
+        let holder = || format!("the default of variable `{name}`");
+        sinks::named_leaves(Node::of(&defaults), name, None, &mut |leaf| check.leaf(&leaf, IN_DEFAULT, holder));
+    }
+    let Some(default) = block.body.attribute("default") else { return };
     let declared = module.variables.get(name).map(|variable| Declared::of(check.cx.workspace, variable));
     check.assignment(name, default, &Reader::new(module).expr(&default.value), declared.unwrap_or_default(), name);
+}
+
+fn check_output(check: &mut Reading<'_, '_>, module: &Module, block: &Block) {
+    let (name, Some(attribute)) = (block.label(0), block.body.attribute("value")) else { return };
+    let value = Reader::new(module).expr(&attribute.value);
+    check.assignment(name, attribute, &value, Declared::default(), &format!("output `{name}`"));
+    if block.body.expr("sensitive").is_some_and(|flag| eval::constant(flag).as_bool() == Some(true)) {
+        check.cx.results.secrets.add_marked(&value.sensitive());
+    }
+}
+
+/// Searches the commands as they are written, since only an apply evaluates them.
+fn check_commands(check: &mut Reading<'_, '_>, provisioner: &Block) {
+    let Some(file) = check.cx.workspace.files.get(provisioner.span.file) else { return };
+    let mut search = |command: &Expr| {
+        let (ExprKind::String(_) | ExprKind::Template(_)) = command.kind else { return };
+        let is_text = |span: Span| match &command.kind {
+            ExprKind::Template(parts) => {
+                parts.iter().any(|part| matches!(part, Part::Text(_, all) if all.contains(span)))
+            }
+            _ => true,
+        };
+        for hit in secrets::find_in_script(file.slice(command.span)).into_iter().filter(|hit| !hit.is_shape) {
+            let written = shifted(hit.range, command.span.start as usize);
+            let origin = Span::new(file.id, written.start, written.end);
+            let literal = Literal { text: file.slice(origin).into(), origin, what: hit.what.into() };
+            if is_text(origin) && !check.found.overlaps(origin) {
+                check.found.add(origin);
+                let used = Use { rule: IN_ATTRIBUTE, holder: "this command".into(), span: origin, owner: None };
+                literal.report_if_new(check.cx, used);
+            }
+        }
+    };
+    ["command", "inline"].iter().filter_map(|name| provisioner.body.expr(name)).for_each(|all| all.walk(&mut search));
 }
 
 fn check_call(check: &mut Reading<'_, '_>, module: &Module, call: &Block) {

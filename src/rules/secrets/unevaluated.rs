@@ -87,6 +87,26 @@ impl Reader<'_> {
         }
     }
 
+    /// What the `optional()` calls of the type `kind` give to its members, if they give anything.
+    pub fn optional_defaults(&mut self, kind: &Expr) -> Option<Value> {
+        match &kind.kind {
+            ExprKind::Call(call) => {
+                let inner = call.arguments.first().and_then(|inner| self.optional_defaults(inner));
+                let Some(default) = call.arguments.get(1) else { return inner };
+                Some(Value::tuple(inner.into_iter().chain([self.expr(default)]).collect(), kind.span))
+            }
+            ExprKind::Object(members) => {
+                let entry = |(key, member): &(Expr, Expr)| {
+                    let span = key.span.to(member.span);
+                    Some(Entry { key: key.as_str()?.into(), span, value: self.optional_defaults(member)? })
+                };
+                let entries: Vec<Entry> = members.iter().filter_map(entry).collect();
+                (!entries.is_empty()).then(|| Value::object(entries, kind.span))
+            }
+            _ => None,
+        }
+    }
+
     fn all(&mut self, exprs: &[Expr], span: Span) -> Value {
         Value::tuple(exprs.iter().map(|expr| self.expr(expr)).collect(), span)
     }
