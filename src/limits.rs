@@ -69,6 +69,8 @@ pub(crate) const PIPELINE_REFERENCES: usize = 64;
 pub(crate) const PIPELINE_ITEMS: usize = 10_000;
 /// The most variables that one word of a pipeline expands, those inside others included.
 pub(crate) const PIPELINE_EXPANSIONS: usize = 64;
+/// The longest regular expression of a CloudStack filter that is read. Rules read it again for each instance.
+pub(crate) const FILTER_PATTERN_BYTES: usize = 512;
 /// The most steps that the traffic from the internet is followed for in one root, over all its paths.
 pub(crate) const PATH_STEPS: usize = 20_000_000;
 /// The most that one archive or repository may take to download, and the most that it may unpack to.

@@ -64,6 +64,18 @@ fn large_regular_expressions_are_paid_for_once_each() {
 }
 
 #[test]
+fn a_long_filter_is_listed_and_a_shorter_one_checked() {
+    for (length, findings, listed) in
+        [(512, 1, &[][..]), (513, 0, &["a filter's length is over the limit of 512 bytes"])]
+    {
+        let filter = format!("filter {{\nname = \"name\"\nvalue = \"{}\"\n}}", "a".repeat(length));
+        let project = Project::new(&[("main.tf", &format!("data \"cloudstack_zone\" \"a\" {{\n{filter}\n}}\n"))]);
+        let report = project.run("--format json --only cloudstack-filter-unanchored").json();
+        assert_eq!((report["findings"].as_array().unwrap().len(), &reasons(&report)[..]), (findings, listed));
+    }
+}
+
+#[test]
 fn values_have_limits() {
     let backwards: String = (0..5000).map(|n| format!("a{n} = local.a{}\n", n + 1)).collect();
     for (main, limit) in [

@@ -5,12 +5,14 @@ use super::pattern::{Pattern, Side};
 use super::provider::{self, graded, nearest_release};
 use crate::finding::{Edit, Fix};
 use crate::functions::go_regex::RegexError;
+use crate::limits;
 use crate::model::{Node, Resource, Root};
 use crate::rules::shared::partial::text_with_holes;
 use crate::rules::shared::versions::since;
 use crate::rules::shared::written;
 use crate::rules::{Check, Context, On};
 use crate::spelling::suggest;
+use crate::unchecked::UncheckedKind;
 use crate::value::HOLE;
 use crate::workspace::Version;
 
@@ -57,6 +59,10 @@ fn check(cx: &mut Context<'_>, root: &Root<'_>, source: &Resource) {
             }
             Err(RegexError::Invalid(why)) if is_known => {
                 cx.report(INVALID, value, format!("{} is not a valid regular expression: it {why}", value.shown()));
+            }
+            Err(_) if text.len() > limits::FILTER_PATTERN_BYTES => {
+                let reason = format!("a filter's length is over the limit of {} bytes", limits::FILTER_PATTERN_BYTES);
+                cx.unchecked(UncheckedKind::Limit, value.span, reason);
             }
             Err(_) => {}
         }

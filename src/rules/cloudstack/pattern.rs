@@ -6,6 +6,7 @@ use regex_syntax::ast::parse::Parser;
 use regex_syntax::ast::{AssertionKind, Ast, RepetitionKind};
 
 use crate::functions::go_regex::{RegexError, Translation, translate};
+use crate::limits;
 use crate::value::HOLE;
 
 pub(super) struct Pattern {
@@ -21,6 +22,9 @@ pub(super) enum Side {
 
 impl Pattern {
     pub fn parse(text: &str) -> Result<Pattern, RegexError> {
+        if text.len() > limits::FILTER_PATTERN_BYTES {
+            return Err(RegexError::Unsure);
+        }
         let translation = translate(text)?;
         let tree = Parser::new().parse(&translation.text).map_err(|_| RegexError::Unsure)?;
         Ok(Pattern { tree, translation })
@@ -137,6 +141,6 @@ mod tests {
         let mut text = || (0..random.usize(..12)).map(|_| alphabet[random.usize(..alphabet.len())]).collect::<String>();
         let valid = (0..5000).filter(|_| Pattern::parse(&text()).is_ok()).count();
         assert!((1..5000).contains(&valid));
-        assert_eq!(Pattern::parse(&("(".repeat(100_000) + &")".repeat(100_000))).err(), Some(RegexError::Unsure));
+        assert_eq!(Pattern::parse(&("(".repeat(256) + &")".repeat(256))).err(), Some(RegexError::Unsure));
     }
 }
