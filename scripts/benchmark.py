@@ -5,6 +5,7 @@ compare BINARY FOLDER...   beside the `trivy`, `tflint` and `checkov` on PATH, a
 validate BINARY ROOT...    beside `terraform validate`, after an `init` that is not timed
 file BINARY FILE...        one named file, as a hook gives it, beside its whole repository
 scaling BINARY             ten times the input, in each direction
+limits BINARY              hostile input; fails over 5 s or 1 GiB
 exposure BINARY            `exposure` and `check` on 10,000 instances with 1,000 security groups, and on ten times that
 plan BINARY                a generated plan of 50,000 resources, beside `jq empty`
 estate BINARY              500 generated Terragrunt units; fails over 2 s or 300 MB
@@ -21,9 +22,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import benchmark_inputs as inputs
 
 PATIENCE = 150
 
@@ -38,6 +42,11 @@ class Cost:
             return f"over {PATIENCE} s"
         took = f"{self.seconds * 1000:.0f} ms" if self.seconds < 1 else f"{self.seconds:.1f} s"
         return f"{took}, {self.megabytes:.0f} MB"
+
+    def against(self, other: "Cost") -> str:
+        """How many times as fast this is, and its share of the other's memory."""
+        speed = f"{other.seconds / self.seconds:.0f}x"
+        return f"over {speed}" if other.seconds >= PATIENCE else f"{speed}, {self.megabytes / other.megabytes:.1%}"
 
 
 def measure(command: list[str], folder: Path, runs: int, codes: tuple[int, ...] = (0, 1)) -> Cost:
@@ -72,23 +81,26 @@ def heading(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def compare(binary: str, folders: list[Path], runs: int, other_runs: int) -> None:
-    check = [binary, "check", "--format", "json"]
-    peers = [
-        ["trivy", "config", "--misconfig-scanners", "terraform", "-f", "json", "."],
+def compare(binaries: list[Path], folders: list[Path], runs: int, other_runs: int) -> None:
+    """Each build is named after its folder."""
+    trivy = ["trivy", "config", "--misconfig-scanners", "terraform", "-f", "json", "."]
+    others = [
         ["tflint", "--recursive", "--format", "json"],
         ["checkov", "--directory", ".", "--framework", "terraform", "--quiet", "--output", "json"],
     ]
-    heading("input", "terravet", "Trivy", "TFLint", "Checkov", "against Trivy", "memory of Trivy's", "2 threads")
+    checks = [[str(binary), "check", "--format", "json", "-j"] for binary in binaries]
+    builds = (cell for binary in binaries for cell in (binary.parent.name, "against Trivy"))
+    heading("input", *builds, "Trivy", "TFLint", "Checkov", "2 threads")
     for folder in folders:
-        reports = [subprocess.run([*check, "-j", n], cwd=folder, capture_output=True, check=False).stdout for n in "12"]
-        if reports[0] != reports[1]:
-            sys.exit(f"the report of {folder} depends on the number of threads")
-        one, two = (measure([*check, "-j", n], folder, runs) for n in "12")
-        trivy, *others = (measure(peer, folder, other_runs, (0, 1, 2)) for peer in peers)
-        ratio = f"{'' if trivy.megabytes else 'over '}{trivy.seconds / two.seconds:.0f}x"
-        share = f"{two.megabytes / trivy.megabytes:.1%}" if trivy.megabytes else ""
-        row(folder.name, two, trivy, *others, ratio, share, f"{one.seconds / two.seconds:.2f}x")
+        commands = ([*check, threads] for check in checks for threads in "12")
+        if len({subprocess.run(it, cwd=folder, capture_output=True, check=False).stdout for it in commands}) > 1:
+            sys.exit(f"the report of {folder} depends on the build or on the number of threads")
+        alone = measure([*checks[0], "1"], folder, runs)
+        ours = [measure([*check, "2"], folder, runs) for check in checks]
+        theirs = measure(trivy, folder, other_runs, (0, 1, 2))
+        cells = [cell for cost in ours for cell in (cost, cost.against(theirs))]
+        rest = (measure(other, folder, 1, (0, 1, 2)) for other in others)
+        row(folder.name, *cells, theirs, *rest, f"{alone.seconds / ours[0].seconds:.2f}x")
 
 
 def validate(binary: str, roots: list[Path], runs: int, other_runs: int) -> None:
@@ -100,7 +112,7 @@ def validate(binary: str, roots: list[Path], runs: int, other_runs: int) -> None
             ours = measure([binary, "check", "--format", "json"], copy, runs)
             subprocess.run(["terraform", "init", "-backend=false"], cwd=copy, stdout=subprocess.DEVNULL, check=True)
             theirs = measure(["terraform", "validate", "-json"], copy, other_runs)
-            row(root.relative_to(top.parent), ours, theirs, f"{theirs.seconds / ours.seconds:.0f}x")
+            row(root.relative_to(top.parent), ours, theirs, ours.against(theirs))
 
 
 def one_file(binary: str, files: list[Path], runs: int) -> None:
@@ -117,217 +129,60 @@ def repository_of(path: Path) -> Path:
     return next(folder for folder in (path, *path.parents) if (folder / ".git").exists())
 
 
-def instance(name: str, body: str = "") -> str:
-    return f'resource "aws_instance" "{name}" {{\n  instance_type = "t3.small"\n{body}}}\n'
-
-
-def bucket(name: str) -> str:
-    """Two resources that rules join."""
-    versioning = f'resource "aws_s3_bucket_versioning" "{name}" {{\n  bucket = aws_s3_bucket.{name}.id\n}}\n'
-    return f'resource "aws_s3_bucket" "{name}" {{\n  bucket = "{name}"\n}}\n{versioning}'
-
-
-def roots(size: int) -> dict[str, str]:
-    return {f"team{n // 100}/root{n // 5}/part{n % 5}.tf": instance(f"i{n}") + bucket(f"b{n}") for n in range(size)}
-
-
-def resources(size: int) -> dict[str, str]:
-    return {"main.tf": "".join(bucket(f"b{n}") for n in range(size // 2))}
-
-
-def instances(size: int) -> dict[str, str]:
-    return {"main.tf": instance("many", f'  count = {size}\n  tags = {{ Name = "web-${{count.index}}" }}\n')}
-
-
-def keys(size: int) -> dict[str, str]:
-    return {"main.tf": instance("one", "  tags = {\n" + "".join(f'    k{n} = "v"\n' for n in range(size)) + "  }\n")}
-
-
-def user_data(size: int) -> dict[str, str]:
-    boot = "#cloud-config\nruncmd:\n" + "".join(f"  - echo ${{name}} {n}\n" for n in range(size))
-    return {
-        "main.tf": instance("one", '  user_data = templatefile("boot.tftpl", { name = "web" })\n'),
-        "boot.tftpl": boot,
-    }
-
-
-def findings(size: int) -> dict[str, str]:
-    volume = 'resource "aws_ebs_volume" "v{}" {{\n  encrypted = false\n}}\n'
-    return {"main.tf": "".join(volume.format(n) for n in range(size))}
-
-
-TERRAGRUNT_ROOT = """
-locals {
-  account = read_terragrunt_config(find_in_parent_folders("account.hcl")).locals
-  shared  = yamldecode(file("shared.yaml"))
-}
-
-remote_state {
-  backend  = "s3"
-  generate = { path = "backend.tf", if_exists = "overwrite" }
-  config = {
-    bucket       = "state-${local.account.name}"
-    key          = "${path_relative_to_include()}/terraform.tfstate"
-    region       = local.shared.region
-    encrypt      = true
-    use_lockfile = true
-  }
-}
-
-generate "provider" {
-  path      = "provider.tf"
-  if_exists = "overwrite"
-  contents  = <<-EOT
-    variable "tags" {
-      type = map(string)
-    }
-
-    provider "aws" {
-      region = "${local.shared.region}"
-      default_tags {
-        tags = var.tags
-      }
-    }
-  EOT
-}
-
-inputs = {
-  tags = merge(local.shared.tags, { account = local.account.name })
-}
-"""
-
-TERRAGRUNT_UNIT = """
-include "root" {{
-  path = find_in_parent_folders("root.hcl")
-}}
-
-terraform {{
-  source = "${{get_terragrunt_dir()}}/../../../modules//service{module}"
-}}
-
-inputs = {{
-  name = "unit{number}"
-}}
-"""
-
-
-def units(size: int) -> dict[str, str]:
-    """Twenty units to an account. All include one file, and each deploys one of ten modules of 20 resources."""
-    named = "".join(instance(f"i{n}", "  tags = { Name = var.name }\n") for n in range(10))
-    module = 'variable "name" {\n  type = string\n}\n' + named + "".join(bucket(f"b{n}") for n in range(5))
-    tags = "".join(f"  tag{n}: value\n" for n in range(20))
-    files = {"live/root.hcl": TERRAGRUNT_ROOT, "live/shared.yaml": f"region: eu-west-3\ntags:\n{tags}"}
-    for n in range(size):
-        files[f"modules/service{n % 10}/main.tf"] = module
-        files[f"live/account{n // 20}/account.hcl"] = f'locals {{\n  name = "account{n // 20}"\n}}\n'
-        files[f"live/account{n // 20}/unit{n}/terragrunt.hcl"] = TERRAGRUNT_UNIT.format(module=n % 10, number=n)
-    return files
-
-
 DIRECTIONS: list[tuple[str, Callable[[int], dict[str, str]], int]] = [
-    ("files, five to a root", roots, 1_000),
-    ("resources in one root", resources, 5_000),
-    ("instances of one block", instances, 5_000),
-    ("keys in one object", keys, 20_000),
-    ("lines of user-data", user_data, 5_000),
-    ("findings", findings, 5_000),
-    ("Terragrunt units", units, 200),
+    ("files, five to a root", inputs.roots, 1_000),
+    ("resources in one root", inputs.resources, 5_000),
+    ("instances of one block", inputs.instances, 5_000),
+    ("keys in one object", inputs.keys, 20_000),
+    ("lines of user-data", inputs.user_data, 5_000),
+    ("findings", inputs.findings, 5_000),
+    ("Terragrunt units", inputs.units, 200),
 ]
 
 
-def measure_generated(check: list[str], name: str, files: dict[str, str], runs: int) -> Cost:
+@contextmanager
+def written(files: dict[str, str]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         for path, text in files.items():
             Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, path).write_text(text)
-        if json.loads(subprocess.run(check, cwd=scratch, capture_output=True, check=False).stdout)["unchecked"]:
+        yield Path(scratch)
+
+
+def measure_generated(check: list[str], name: str, files: dict[str, str], runs: int) -> Cost:
+    with written(files) as folder:
+        if json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)["unchecked"]:
             sys.exit(f"{name}: not everything was checked")
-        return measure(check, Path(scratch), runs)
+        return measure(check, folder, runs)
+
+
+def limits(binary: str, runs: int) -> None:
+    check = [binary, "check", "--format", "json"]
+    heading("input", "cost", "findings", "limits listed")
+    costs = []
+    for name, files in [
+        ("10,000 huge regular expressions", inputs.regular_expressions(10_000)),
+        ("10,000 huge CloudStack filters", inputs.filters(10_000)),
+        ("300 roots of `count = 100000`", inputs.huge_roots(300)),
+        ("200,000 findings, three to a resource", inputs.findings(66_667)),
+    ]:
+        with written(files) as folder:
+            report = json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)
+            costs.append(measure(check, folder, runs))
+        listed = sum(part["kind"] == "limit" for part in report["unchecked"])
+        row(name, costs[-1], f"{len(report['findings']):,}", f"{listed:,}")
+    if any(cost.seconds > 5 or cost.megabytes > 1024 for cost in costs):
+        sys.exit("each must end within 5 s and 1 GiB")
 
 
 def scaling(binary: str, runs: int) -> None:
     check = [binary, "check", "--format", "json", "--enable", "all"]
-    heading("direction", "size", "cost", "at ten times the size", "time", "memory")
+    heading("direction", "size", "cost", "at ten times the size", "time", "memory", "2 threads")
     for name, generate, size in DIRECTIONS:
         small, large = (measure_generated(check, f"{n} {name}", generate(n), runs) for n in (size, size * 10))
+        alone = measure_generated([*check, "-j", "1"], name, generate(size), runs)
         growth = f"{large.seconds / small.seconds:.1f}x", f"{large.megabytes / small.megabytes:.1f}x"
-        row(name, f"{size:,}", small, large, *growth)
-
-
-def network(size: int) -> str:
-    """Instances with two security groups each, of which there is one for every ten. A tenth are behind a balancer."""
-    groups, subnets = size // 10, 20
-    return f"""
-resource "aws_vpc" "main" {{
-  cidr_block = "10.0.0.0/8"
-}}
-resource "aws_internet_gateway" "main" {{
-  vpc_id = aws_vpc.main.id
-}}
-resource "aws_route_table" "public" {{
-  route {{
-    cidr_block = "0.0.0.0/0"
-    gateway_id = aws_internet_gateway.main.id
-  }}
-}}
-resource "aws_subnet" "all" {{
-  count                   = {subnets}
-  vpc_id                  = aws_vpc.main.id
-  cidr_block              = "10.${{count.index}}.0.0/16"
-  map_public_ip_on_launch = count.index % 2 == 0
-}}
-resource "aws_route_table_association" "public" {{
-  count          = {subnets // 2}
-  subnet_id      = aws_subnet.all[2 * count.index].id
-  route_table_id = aws_route_table.public.id
-}}
-resource "aws_security_group" "all" {{
-  count = {groups}
-  ingress {{
-    protocol    = "tcp"
-    from_port   = 10000 + count.index
-    to_port     = 10000 + count.index
-    cidr_blocks = ["0.0.0.0/0"]
-  }}
-  ingress {{
-    protocol    = "tcp"
-    from_port   = 22
-    to_port     = 22
-    cidr_blocks = [count.index % 100 == 0 ? "0.0.0.0/0" : "10.0.0.0/8"]
-  }}
-}}
-resource "aws_instance" "all" {{
-  count     = {size}
-  subnet_id = aws_subnet.all[count.index % {subnets}].id
-  vpc_security_group_ids = [
-    aws_security_group.all[count.index % {groups}].id,
-    aws_security_group.all[floor(count.index / 10)].id,
-  ]
-}}
-resource "aws_lb" "main" {{
-  load_balancer_type = "network"
-  subnets            = [aws_subnet.all[0].id]
-}}
-resource "aws_lb_listener" "main" {{
-  load_balancer_arn = aws_lb.main.arn
-  protocol          = "TCP"
-  port              = 2222
-  default_action {{
-    type             = "forward"
-    target_group_arn = aws_lb_target_group.main.arn
-  }}
-}}
-resource "aws_lb_target_group" "main" {{
-  protocol           = "TCP"
-  port               = 22
-  preserve_client_ip = false
-}}
-resource "aws_lb_target_group_attachment" "all" {{
-  count            = {size // 10}
-  target_group_arn = aws_lb_target_group.main.arn
-  target_id        = aws_instance.all[10 * count.index + 1].id
-}}
-"""
+        row(name, f"{size:,}", small, large, *growth, f"{alone.seconds / small.seconds:.2f}x")
 
 
 def exposure(binary: str, runs: int) -> None:
@@ -335,7 +190,7 @@ def exposure(binary: str, runs: int) -> None:
     heading("instances", "groups", "exposures", "`exposure`", "`check`")
     for size in (10_000, 100_000):
         with tempfile.TemporaryDirectory() as scratch:
-            Path(scratch, "main.tf").write_text(network(size))
+            Path(scratch, "main.tf").write_text(inputs.network(size))
             report = json.loads(subprocess.run(commands[0], cwd=scratch, capture_output=True, check=True).stdout)
             reached = {found["address"] for found in report["exposures"] if found["certain"]}
             if report["unchecked"] or len(reached) != size // 2 + size // 10:
@@ -354,7 +209,7 @@ def plan(binary: str, runs: int) -> None:
 
 
 def estate(binary: str, runs: int) -> None:
-    cost = measure_generated([binary, "check", "--format", "json"], "500 units", units(500), runs)
+    cost = measure_generated([binary, "check", "--format", "json"], "500 units", inputs.units(500), runs)
     heading("Terragrunt units", "resources", "cost")
     row(500, "10,000", cost)
     if cost.seconds > 2 or cost.megabytes > 300:
@@ -363,28 +218,29 @@ def estate(binary: str, runs: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("benchmark", choices=["compare", "validate", "file", "scaling", "exposure", "plan", "estate"])
+    generated = {benchmark.__name__: benchmark for benchmark in (scaling, limits, exposure, plan, estate)}
+    parser.add_argument("benchmark", choices=["compare", "validate", "file", *generated])
     parser.add_argument("binary", type=Path)
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--runs", type=int, default=9, help="runs of terravet and jq")
-    parser.add_argument("--other-runs", type=int, default=3, help="runs of the other checkers")
+    parser.add_argument("--other-runs", type=int, default=3, help="runs of Trivy and Terraform")
+    parser.add_argument("--also", type=Path, action="append", default=[], help="another build for `compare`")
     arguments = parser.parse_args()
     binary = str(arguments.binary.resolve())
     paths = [path.resolve() for path in arguments.paths]
     if arguments.benchmark == "compare":
-        compare(binary, paths, arguments.runs, arguments.other_runs)
+        compare(
+            [arguments.binary.resolve(), *(path.resolve() for path in arguments.also)],
+            paths,
+            arguments.runs,
+            arguments.other_runs,
+        )
     elif arguments.benchmark == "validate":
         validate(binary, paths, arguments.runs, arguments.other_runs)
     elif arguments.benchmark == "file":
         one_file(binary, paths, arguments.runs)
-    elif arguments.benchmark == "scaling":
-        scaling(binary, arguments.runs)
-    elif arguments.benchmark == "exposure":
-        exposure(binary, arguments.runs)
-    elif arguments.benchmark == "estate":
-        estate(binary, arguments.runs)
     else:
-        plan(binary, arguments.runs)
+        generated[arguments.benchmark](binary, arguments.runs)
 
 
 if __name__ == "__main__":
