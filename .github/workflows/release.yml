@@ -42,16 +42,16 @@ jobs:
           echo CC=musl-gcc >> "$GITHUB_ENV"
       - name: Build
         run: |
-          rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-          cargo +1.95 build --release --locked --target "$TARGET"
+          rustup toolchain install 1.95 --profile minimal --component llvm-tools --target "$TARGET"
+          RUSTUP_TOOLCHAIN=1.95 scripts/build-optimized "$TARGET"
       - name: Try it
         run: |
-          binary=target/$TARGET/release/terravet
+          binary=target/$TARGET/optimized/terravet
           test "$("$binary" --version)" = "terravet ${TAG#v}"
           "$binary" check --fail-on never fixtures/demo
       - name: Package
         run: |
-          scripts/package-archive "target/$TARGET/release/terravet" "$TARGET" dist
+          scripts/package-archive "target/$TARGET/optimized/terravet" "$TARGET" dist
           # The binary is static, so one wheel suits Linux with either C library.
           if [ "$RUNNER_OS" = Linux ]; then tags=(--compatibility manylinux2014 musllinux_1_2); fi
           RUSTUP_TOOLCHAIN=1.95 pipx run 'maturin==1.*' build --release --target "$TARGET" --out dist "${tags[@]}"
