@@ -72,6 +72,15 @@ def measure(command: list[str], folder: Path, runs: int, codes: tuple[int, ...] 
     return Cost(statistics.median(seconds), max(kilobytes) / 1024)
 
 
+def measure_in_turn(jobs: list[tuple[list[str], Path]], runs: int) -> list[Cost]:
+    """Like `measure` for commands whose costs are compared: a change in the machine's speed meets all of them."""
+    rounds = [[measure(command, folder, 1) for command, folder in jobs] for _ in range(runs)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -121,7 +130,7 @@ def one_file(binary: str, files: list[Path], runs: int) -> None:
     for file in files:
         top = repository_of(file)
         report = json.loads(subprocess.run([*check, file], cwd=top, capture_output=True, check=False).stdout)
-        costs = (measure(command, top, runs) for command in ([*check, str(file)], check))
+        costs = measure_in_turn([([*check, str(file)], top), (check, top)], runs)
         row(file.relative_to(top.parent), report["summary"]["roots"], *costs)
 
 
@@ -149,11 +158,9 @@ def written(files: dict[str, str]) -> Iterator[Path]:
         yield Path(scratch)
 
 
-def measure_generated(check: list[str], name: str, files: dict[str, str], runs: int) -> Cost:
-    with written(files) as folder:
-        if json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)["unchecked"]:
-            sys.exit(f"{name}: not everything was checked")
-        return measure(check, folder, runs)
+def require_complete(check: list[str], folder: Path, name: str) -> None:
+    if json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)["unchecked"]:
+        sys.exit(f"{name}: not everything was checked")
 
 
 def limits(binary: str, runs: int) -> None:
@@ -179,8 +186,10 @@ def scaling(binary: str, runs: int) -> None:
     check = [binary, "check", "--format", "json", "--enable", "all"]
     heading("direction", "size", "cost", "at ten times the size", "time", "memory", "2 threads")
     for name, generate, size in DIRECTIONS:
-        small, large = (measure_generated(check, f"{n} {name}", generate(n), runs) for n in (size, size * 10))
-        alone = measure_generated([*check, "-j", "1"], name, generate(size), runs)
+        with written(generate(size)) as few, written(generate(size * 10)) as many:
+            for folder in (few, many):
+                require_complete(check, folder, name)
+            small, large, alone = measure_in_turn([(check, few), (check, many), ([*check, "-j", "1"], few)], runs)
         growth = f"{large.seconds / small.seconds:.1f}x", f"{large.megabytes / small.megabytes:.1f}x"
         row(name, f"{size:,}", small, large, *growth, f"{alone.seconds / small.seconds:.2f}x")
 
@@ -209,7 +218,10 @@ def plan(binary: str, runs: int) -> None:
 
 
 def estate(binary: str, runs: int) -> None:
-    cost = measure_generated([binary, "check", "--format", "json"], "500 units", inputs.units(500), runs)
+    check = [binary, "check", "--format", "json"]
+    with written(inputs.units(500)) as folder:
+        require_complete(check, folder, "500 units")
+        cost = measure(check, folder, runs)
     heading("Terragrunt units", "resources", "cost")
     row(500, "10,000", cost)
     if cost.seconds > 2 or cost.megabytes > 300:
