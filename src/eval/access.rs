@@ -91,14 +91,15 @@ impl Scope<'_> {
 
     fn select(self, value: &Value, key: &Value, span: Span) -> Outcome {
         Ok(match &value.kind {
-            Kind::Map(map) if let Some(name) = key.as_str() => {
+            Kind::Map(map) => {
+                // Most keys are strings already, and need no copy.
+                let converted = key.as_str().is_none().then(|| key.convert(&Type::String)).transpose()?;
+                let Some(name) = converted.as_ref().unwrap_or(key).as_str() else {
+                    return Ok(unknown_member(value, key, span));
+                };
                 let missing = || self.no_member(value, key, map.entries.iter().map(|entry| entry.key.as_str()));
                 secrets::picked(value, map.get(name).ok_or_else(missing)?.clone(), name, span)
             }
-            Kind::Map(map) => match key.convert(&Type::String)?.as_str() {
-                Some(name) => map.get(name).ok_or_else(|| self.no_member(value, key, std::iter::empty()))?.clone(),
-                None => unknown_member(value, key, span),
-            },
             Kind::Seq(seq) if seq.is_set_type() => return Err(EvalError::new("a set cannot be indexed")),
             Kind::Seq(seq) => match key.convert(&Type::Number)?.as_number().filter(|index| index.is_exact()) {
                 Some(index) => position(index).and_then(|index| seq.items.get(index)).cloned().ok_or_else(|| {

@@ -89,7 +89,7 @@ fn is_loose(name: &str, value: &Value) -> bool {
 fn starts_with_header(value: &Value) -> bool {
     match (value.inside(), value.as_str()) {
         (Some(Inside::Encoded(Encoding::Base64 | Encoding::Base64Gzip, content)), _) => starts_with_header(content),
-        (_, Some(text)) => text.trim_ascii_start().starts_with("#cloud-config"),
+        (_, Some(text)) => text.trim_start().starts_with("#cloud-config"),
         (Some(Inside::Pieces(pieces)), None) => pieces.first().is_some_and(|piece| starts_with_header(&piece.value)),
         _ => false,
     }
