@@ -26,6 +26,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import benchmark_inputs as inputs
 
@@ -81,6 +82,10 @@ def measure_in_turn(jobs: list[tuple[list[str], Path]], runs: int) -> list[Cost]
     ]
 
 
+def report_of(command: list[str], folder: Path) -> Any:
+    return json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout)
+
+
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
@@ -129,7 +134,7 @@ def one_file(binary: str, files: list[Path], runs: int) -> None:
     heading("file", "roots that use it", "naming it", "the whole repository")
     for file in files:
         top = repository_of(file)
-        report = json.loads(subprocess.run([*check, file], cwd=top, capture_output=True, check=False).stdout)
+        report = report_of([*check, str(file)], top)
         costs = measure_in_turn([([*check, str(file)], top), (check, top)], runs)
         row(file.relative_to(top.parent), report["summary"]["roots"], *costs)
 
@@ -159,7 +164,7 @@ def written(files: dict[str, str]) -> Iterator[Path]:
 
 
 def require_complete(check: list[str], folder: Path, name: str) -> None:
-    if json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)["unchecked"]:
+    if report_of(check, folder)["unchecked"]:
         sys.exit(f"{name}: not everything was checked")
 
 
@@ -174,7 +179,7 @@ def limits(binary: str, runs: int) -> None:
         ("200,000 findings, three to a resource", inputs.findings(66_667)),
     ]:
         with written(files) as folder:
-            report = json.loads(subprocess.run(check, cwd=folder, capture_output=True, check=False).stdout)
+            report = report_of(check, folder)
             costs.append(measure(check, folder, runs))
         listed = sum(part["kind"] == "limit" for part in report["unchecked"])
         row(name, costs[-1], f"{len(report['findings']):,}", f"{listed:,}")
@@ -198,13 +203,12 @@ def exposure(binary: str, runs: int) -> None:
     commands = [[binary, command, "--format", "json"] for command in ("exposure", "check")]
     heading("instances", "groups", "exposures", "`exposure`", "`check`")
     for size in (10_000, 100_000):
-        with tempfile.TemporaryDirectory() as scratch:
-            Path(scratch, "main.tf").write_text(inputs.network(size))
-            report = json.loads(subprocess.run(commands[0], cwd=scratch, capture_output=True, check=True).stdout)
+        with written({"main.tf": inputs.network(size)}) as folder:
+            report = json.loads(subprocess.run(commands[0], cwd=folder, capture_output=True, check=True).stdout)
             reached = {found["address"] for found in report["exposures"] if found["certain"]}
             if report["unchecked"] or len(reached) != size // 2 + size // 10:
                 sys.exit(f"{size} instances: {len(reached)} are reached, and {len(report['unchecked'])} not checked")
-            costs = (measure(command, Path(scratch), runs) for command in commands)
+            costs = (measure(command, folder, runs) for command in commands)
             row(f"{size:,}", f"{size // 10:,}", f"{len(report['exposures']):,}", *costs)
 
 

@@ -77,34 +77,25 @@ def write(releases: list[tuple[dict[str, Any], Types]]) -> bytes:
         for kind, member in types.items():
             merged.setdefault(kind, {})[position] = member
     names = {kind.removeprefix("data.") for kind in merged}
-    blocks: dict[str, list[str]] = {}
+    chunks: list[tuple[str, str]] = []
     for kind in sorted(merged):
         for member in merged[kind].values():
             member.traits |= Trait.BLOCK
         merger = Merger(names, len(releases) - 1)
         merger.block({kind: merged[kind]})
-        blocks[kind] = list(merger.blocks)
-    kinds = [(kind, sum(1 << at for at in merged[kind])) for kind in sorted(merged)]
-    return assemble([entry for entry, _ in releases], kinds, blocks)
-
-
-def assemble(releases: list[dict[str, Any]], kinds: list[tuple[str, int]], blocks: dict[str, list[str]]) -> bytes:
-    """`kinds` are the types with a bit for each release that has them, and `blocks` the text of their blocks."""
-    chunks: list[tuple[str, str]] = []
-    for kind, _ in kinds:
-        line = "\t".join([kind, *blocks[kind]]) + "\n"
+        line = "\t".join([kind, *merger.blocks]) + "\n"
         if chunks and len(chunks[-1][1]) + len(line) < CHUNK_BYTES:
             chunks[-1] = (chunks[-1][0], chunks[-1][1] + line)
         else:
             chunks.append((kind, line))
-    packed_kinds = pack(compact(kinds) + "\n")
+    kinds = pack(compact([[kind, sum(1 << at for at in merged[kind])] for kind in sorted(merged)]) + "\n")
     packed = [(first, pack(text)) for first, text in chunks]
     header = {
-        "releases": releases,
-        "kinds": len(packed_kinds),
+        "releases": [entry for entry, _ in releases],
+        "kinds": len(kinds),
         "chunks": [[first, len(data)] for first, data in packed],
     }
-    return b"".join([pack(compact(header) + "\n"), packed_kinds, *(data for _, data in packed)])
+    return b"".join([pack(compact(header) + "\n"), kinds, *(data for _, data in packed)])
 
 
 def pack(text: str) -> bytes:

@@ -164,7 +164,7 @@ const fn conversion(ty: Ty) -> Param {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_table_is_in_the_order_that_its_search_needs() {
+    fn the_table_is_in_order_and_has_no_name_twice() {
         assert!(super::FUNCTIONS.is_sorted_by(|a, b| a.name < b.name));
     }
 }

@@ -176,12 +176,7 @@ impl Pipeline {
 
 impl Content {
     fn load(&mut self, platform: Platform, file: &SourceFile) -> Result<(), (Span, String)> {
-        let stream = yaml::load(&file.text).map_err(|error| match error {
-            yaml::YamlError::Syntax(fault) | yaml::YamlError::UndefinedAlias(fault) => {
-                (Span::new(file.id, fault.offset, fault.offset), fault.message)
-            }
-            yaml::YamlError::Unreadable(why) => (Span::start_of(file.id), why),
-        })?;
+        let stream = yaml::load(&file.text).map_err(|error| error.in_file(file.id))?;
         // A GitLab file may start with a document that declares its inputs.
         if let Some(top) = stream.documents.iter().rfind(|document| !document.entries().is_empty()) {
             let jobs = top.get("jobs").unwrap_or(top).entries().iter().map(|(_, job)| job).chain([top]);

@@ -96,10 +96,11 @@ pub(crate) fn are_enough(comments: &[&ForeignComment], finding: &Finding) -> boo
 
 pub(super) fn read(file: &SourceFile) -> Vec<ForeignComment> {
     let mut found = Vec::new();
-    let has_any = ["ignore:", "tflint-ignore", ":skip="].iter().any(|sign| file.text.contains(sign));
-    for comment in file.readable().filter(|_| has_any).into_iter().flat_map(|document| &document.comments) {
+    let has_sign = |text: &str| ["ignore:", "tflint-ignore", ":skip="].iter().any(|sign| text.contains(sign));
+    for comment in file.readable().filter(|_| has_sign(&file.text)).into_iter().flat_map(|document| &document.comments)
+    {
         let text = file.slice(*comment);
-        if !text.contains("ignore") && !text.contains(":skip=") {
+        if !has_sign(text) {
             continue;
         }
         let line = file.line_of(comment.start);

@@ -7,9 +7,8 @@ use super::invocation::Invocation;
 use super::{patterns, scripts};
 use crate::estate::name_of;
 use crate::pipeline::{Pipeline, Pipelines, Platform, enter};
-use crate::span::Span;
 use crate::unchecked::{Unchecked, UncheckedKind};
-use crate::userdata::yaml::{self, Node, YamlError};
+use crate::userdata::yaml::{self, Node};
 use crate::workspace::{SourceFile, Workspace, variable_file_stem};
 
 /// A YAML file is a pipeline if its name has one of these words, or it lies in one of these folders.
@@ -98,13 +97,11 @@ fn of_file(workspace: &Workspace, path: &Path, language: Language) -> Result<Vec
 }
 
 fn documents(file: &SourceFile) -> Result<Vec<Node>, Unchecked> {
-    let (offset, why) = match yaml::load(&file.text) {
-        Ok(stream) => return Ok(stream.documents),
-        Err(YamlError::Syntax(error) | YamlError::UndefinedAlias(error)) => (error.offset, error.message),
-        Err(YamlError::Unreadable(why)) => (0, why),
-    };
-    let reason = format!("the variable files that this file passes are not known: {why}");
-    Err(Unchecked::new(UncheckedKind::Syntax, Span::new(file.id, offset, offset), reason))
+    yaml::load(&file.text).map(|stream| stream.documents).map_err(|error| {
+        let (span, why) = error.in_file(file.id);
+        let reason = format!("the variable files that this file passes are not known: {why}");
+        Unchecked::new(UncheckedKind::Syntax, span, reason)
+    })
 }
 
 fn of_pipelines(workspace: &Workspace) -> Vec<Invocation> {

@@ -39,10 +39,13 @@ impl EmbeddedYaml {
 
     /// The first document, as far as it is known; `None` if it does not parse.
     pub fn first(&self) -> Option<Value> {
-        let (document, text) = (self.first_document(), self.text.as_ref()?);
-        // An encoded value needs no tree, and a tree lacks the sections whose lines an unknown value may change.
-        let is_whole = document.is_some_and(|it| it.structure.is_none() && it.yaml().skipped.is_empty());
-        self.first.get_or_init(|| is_whole.then(|| self.tree()).flatten().or_else(|| decode_partly(text))).clone()
+        let decode = || {
+            // An encoded value needs no tree, and a tree lacks the sections whose lines an unknown value may change.
+            let is_whole =
+                self.first_document().is_some_and(|it| it.structure.is_none() && it.yaml().skipped.is_empty());
+            is_whole.then(|| self.tree()).flatten().or_else(|| decode_partly(self.text.as_ref()?))
+        };
+        self.first.get_or_init(decode).clone()
     }
 
     /// [`EmbeddedYaml::first`], or else the sections of it that parse. What these lack proves nothing.

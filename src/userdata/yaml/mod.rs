@@ -17,7 +17,7 @@ pub(crate) use build::load;
 pub(crate) use scalar::{Scalar, ScalarType, Style};
 
 use crate::lines::lines;
-use crate::span::Span;
+use crate::span::{FileId, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Stream {
@@ -42,6 +42,18 @@ pub(crate) enum YamlError {
     UndefinedAlias(YamlSyntaxError),
     /// The text may be valid, but is past a limit of ours or of the parser. This is a reason for `unchecked`.
     Unreadable(String),
+}
+
+impl YamlError {
+    /// Its place and its message, if the text was the whole of `file`.
+    pub fn in_file(self, file: FileId) -> (Span, String) {
+        match self {
+            YamlError::Syntax(error) | YamlError::UndefinedAlias(error) => {
+                (Span::new(file, error.offset, error.offset), error.message)
+            }
+            YamlError::Unreadable(why) => (Span::start_of(file), why),
+        }
+    }
 }
 
 /// Cheap to clone: an alias shares the content of its anchor.
